@@ -1,0 +1,21 @@
+"""Typed semantic parsing into Discourse Representation Structures."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from drsparse.errors import DrsparseError as DrsparseError
+
+__version__ = "0.1.0"
+
+# Each name is imported on first use, so that the toolkit never waits for JAX.
+_HOMES = {
+    "DrsparseError": "drsparse.errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'drsparse' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

@@ -1,0 +1,91 @@
+"""Finds the command that was asked for, runs it, and turns errors into messages."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import drsparse
+from drsparse.errors import DrsparseError, suggestion
+
+# Each command is the module of that name, with `configure(parser)` and `run(arguments)`.
+# Only the one that runs is imported, which keeps start-up quick.
+COMMANDS = {
+    "parse": "turn text into meanings",
+    "score": "score predicted meanings against gold ones",
+    "convert": "write meanings in another notation",
+    "check": "list the ill-formed meanings in a file",
+    "data": "prepare a corpus for training",
+    "train": "train a model from gin configs",
+    "eval": "score a trained model on a split of its corpus",
+    "export": "copy a run's model to a folder that stands alone",
+}
+BAD_INPUT = 2
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has left. Python flushes again on exit, so give it somewhere to write.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except DrsparseError as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except OSError as error:
+        print(DrsparseError(error.strerror or str(error), path=error.filename), file=sys.stderr)
+        return BAD_INPUT
+    return status
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv or argv[0].startswith("-"):
+        overview = _overview()
+        overview.parse_args(argv)
+        overview.print_help(sys.stderr)
+        return BAD_INPUT
+    name = argv[0]
+    if name not in COMMANDS:
+        raise DrsparseError(
+            f"unknown command {name!r}" + (suggestion(name, COMMANDS) or "; see drsparse --help")
+        )
+    command = importlib.import_module(f"drsparse.cli.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"drsparse {name}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.configure(parser)
+    return int(command.run(parser.parse_intermixed_args(_with_gin_bindings(argv[1:]))))
+
+
+def _with_gin_bindings(argv: list[str]) -> list[str]:
+    """Turns each `--gin.NAME=value` into a flag that argparse can declare."""
+    return [
+        f"--gin_bindings={word.removeprefix('--gin.')}" if word.startswith("--gin.") else word
+        for word in argv
+    ]
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="drsparse",
+        usage="drsparse COMMAND [--help] ...",
+        description=drsparse.__doc__,
+        epilog="commands:\n" + "\n".join(f"  {name:9}{does}" for name, does in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=drsparse.__version__)
+    return parser

@@ -1,0 +1,1 @@
+"""TFDS builders, and the Grain pipeline that feeds the trainer."""

@@ -1,0 +1,64 @@
+"""The error that every fault in a user's input raises."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Self
+
+_CONTEXT = 60  # Characters shown on each side of a fault, since a term is one long line.
+
+
+class DrsparseError(Exception):
+    """Bad input or usage: the cause, and as much of its place as is known.
+
+    >>> print(DrsparseError("no such box", path="a.clf", line=3, column=8, source="b1 NOT b9"))
+    a.clf:3:8: no such box
+        b1 NOT b9
+               ^
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        path: object = None,
+        line: int | None = None,
+        column: int | None = None,
+        source: str | None = None,
+        width: int = 1,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.path = path
+        self.line = line
+        self.column = column
+        self.source = source
+        self.width = width
+
+    def at(self, path: object = None, line: int | None = None) -> Self:
+        """Fills in the parts of the place that the code which raised the error did not know."""
+        self.path = self.path or path
+        self.line = self.line or line
+        return self
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part)
+        if place and not self.path:
+            place = f"line {place}" if self.line else f"column {place}"
+        message = f"{place}: {self.cause}" if place else self.cause
+        if self.source is None or self.column is None:
+            return message
+        start = max(0, self.column - 1 - _CONTEXT)
+        excerpt = self.source[start : self.column + _CONTEXT].replace("\t", " ")
+        caret = " " * (self.column - 1 - start) + "^" * min(self.width, _CONTEXT)
+        return f"{message}\n    {excerpt}\n    {caret}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """Returns the end of a message about an unknown `name`: the nearest known one, if any is near.
+
+    >>> "unknown predicate 'nmed'" + suggestion("nmed", ["named", "pred"])
+    "unknown predicate 'nmed'; did you mean 'named'?"
+    """
+    by_lower_case = {option.lower(): option for option in known}
+    nearest = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
+    return f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""

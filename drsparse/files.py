@@ -1,0 +1,59 @@
+"""Reading and writing users' text files."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+from drsparse.errors import DrsparseError
+
+STANDARD_STREAM = "-"
+
+
+def decode(content: bytes, path: object) -> str:
+    """Returns UTF-8 `content` as text, with LF line ends and no byte-order mark."""
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise DrsparseError("not UTF-8 text; save it as UTF-8", path=path, line=line) from None
+
+
+def display_name(path: str | os.PathLike[str]) -> str:
+    """Returns what messages call the file at `path`."""
+    return "<stdin>" if path == STANDARD_STREAM else str(path)
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """Returns the text of a file, or of standard input for `-`."""
+    content = sys.stdin.buffer.read() if path == STANDARD_STREAM else Path(path).read_bytes()
+    return decode(content, display_name(path))
+
+
+def split_lines(text: str) -> list[str]:
+    """Splits at line feeds alone; `str.splitlines` would also split at form feeds and the like."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+@contextlib.contextmanager
+def writing(path: str | os.PathLike[str] | None) -> Iterator[TextIO]:
+    """Opens standard output, or a file that takes the place of `path` only once it is whole."""
+    if path is None or path == STANDARD_STREAM:
+        yield sys.stdout
+        return
+    if Path(path).exists() and not Path(path).is_file():  # A pipe or a device.
+        with Path(path).open("w", encoding="utf-8") as stream:
+            yield stream
+        return
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise DrsparseError("its folder does not exist; create it first", path=path)
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("w", encoding="utf-8") as stream:
+            yield stream
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

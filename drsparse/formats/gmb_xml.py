@@ -1,0 +1,164 @@
+"""Boxer's XML for terms, in the dialects of GMB 1.0.0 and 2.2.0."""
+
+from typing import NamedTuple
+
+from lxml import etree
+
+from drsparse.errors import DrsparseError
+from drsparse.logic.cursor import MAX_DEPTH, is_variable
+from drsparse.logic.terms import Constant, Drs, Lab, Literal, Sdrs, Term, Variable, join
+from drsparse.logic.variables import renumber
+
+Element = etree._Element
+
+_LOWER_CASE_ROLES = frozenset({"agent", "patient", "theme", "recipient", "topic"})
+_BESIDE_THE_TERM = frozenset({"indexlist", "tokens", "taggedtokens"})
+_PLAIN = {
+    **{name: name for name in ("lam", "app", "merge", "sub", "not", "nec", "pos", "imp", "or")},
+    "whq": "dup",
+    "duplex": "dup",
+}
+
+
+class Anchor(NamedTuple):
+    """Where a referent or condition comes from, and where it belongs.
+
+    Attributes:
+        tokens: The ids of its words: 1000 × sentence + position.
+        pointer: In 2.2.0, the label of the box that it belongs to, if not the one it stands in.
+    """
+
+    tokens: tuple[int, ...]
+    pointer: str | None
+
+
+def parse_xml(content: bytes, path: object = None) -> Element:
+    """Returns the root of a file, without loading the DTD or any entity that it names."""
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        remove_blank_text=True,
+        remove_comments=True,
+        huge_tree=True,
+        collect_ids=False,  # The GMB's ids are numbers, which XML forbids.
+    )
+    try:
+        return etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        raise DrsparseError(f"broken XML: {error.msg}", path=path, line=error.lineno) from None
+
+
+def read_term(element: Element) -> Term:
+    """Returns the term under `element`, with its variables renumbered."""
+    term = _term(element, 0)
+    try:
+        return renumber(term)
+    except DrsparseError as error:
+        raise error.at(line=_line(element)) from None
+
+
+def read_anchors(element: Element) -> tuple[Anchor, ...]:
+    """Returns an anchor for each referent and condition under `element`, in the term's order."""
+    anchors = []
+    for item in element.iter():
+        group = item.getparent()
+        if group is None or group.tag not in ("dom", "domain", "con", "conds"):
+            continue
+        indices = item.iterfind("*/indexlist/index" if item.tag == "cond" else "indexlist/index")
+        tokens = [(index.text or "").removeprefix("i") for index in indices]
+        box, label = next(item.iterancestors("drs"), item), item.get("label")
+        pointer = label if label != box.get("label") else None
+        anchors.append(Anchor(tuple(int(token) for token in tokens if token.isdecimal()), pointer))
+    return tuple(anchors)
+
+
+def element_error(element: Element, cause: str) -> DrsparseError:
+    return DrsparseError(f"<{element.tag}> {cause}", line=_line(element))
+
+
+def attribute(element: Element, name: str) -> str:
+    value = element.get(name)
+    if value is None:
+        raise element_error(element, f"lacks its {name!r} attribute")
+    return value
+
+
+def _line(element: Element) -> int | None:
+    line: int | None = element.sourceline  # type: ignore[assignment]
+    return line
+
+
+def _variable(element: Element, name: str | None = None) -> Variable:
+    text = attribute(element, name) if name else (element.text or "").strip()
+    if not is_variable(text):
+        raise element_error(element, f"has {text!r} where a variable such as x1 belongs")
+    return Variable.named(text)
+
+
+def _term(element: Element, depth: int) -> Term:
+    if depth > MAX_DEPTH:
+        raise element_error(element, f"is nested more than {MAX_DEPTH} levels deep")
+    inner = [child for child in element if child.tag not in _BESIDE_THE_TERM]
+
+    def terms(parent: Element | list[Element]) -> tuple[Term, ...]:
+        return tuple([_term(child, depth + 1) for child in parent])
+
+    def literals(parent: Element) -> tuple[Literal, ...]:
+        return terms(parent)  # type: ignore[return-value]  # The grammar checks them later.
+
+    match element.tag, inner:
+        case "var", []:
+            return _variable(element)
+        case "drs", [domain, conditions]:
+            return Drs(tuple(_variable(item, "name") for item in domain), literals(conditions))
+        case "cond", [condition]:
+            return _term(condition, depth)
+        case "sdrs", [segments, relations]:
+            return Sdrs(terms(segments), literals(relations))
+        case "constituent", [body]:
+            return Lab(_variable(element, "label"), _term(body, depth + 1))
+        case "alfa", _:
+            return Literal("alfa", (Constant(attribute(element, "type")), *terms(inner)))
+        case "prop", _:
+            return Literal("prop", (_variable(element, "argument"), *terms(inner)))
+        case "timex", [time]:
+            return Literal("timex", (_variable(element, "arg"), _time(time)))
+        case tag, _ if tag in _PLAIN and (tag != "lam" or len(inner) == 2):
+            return join(_PLAIN[tag], terms(inner))
+    return _basic(element)
+
+
+def _basic(element: Element) -> Literal:
+    def literal(predicate: str, variables: tuple[str, ...], *constants: str) -> Literal:
+        names = [_variable(element, name) for name in variables]
+        return Literal(predicate, (*names, *map(Constant, constants)))
+
+    def text(name: str) -> str:
+        return attribute(element, name)
+
+    one, two = ("arg",), ("arg1", "arg2")
+    match element.tag:
+        case "pred":
+            return literal("pred", one, text("symbol"), f"{text('type')}.{text('sense'):0>2}")
+        case "named":
+            return literal("named", one, text("symbol"), element.get("class") or text("type"))
+        case "rel":
+            symbol = text("symbol")
+            is_role = symbol in _LOWER_CASE_ROLES or symbol[:1].isupper()
+            return literal("role" if is_role else "rel", two, symbol)
+        case "drel":
+            return literal("rel", two, text("sym"))
+        case "eq":
+            return literal("eq", two)
+        case "card":
+            return literal("card", one, text("value"), text("type"))
+    raise element_error(element, "is not an element of a GMB term, or has the wrong children")
+
+
+def _time(element: Element) -> Literal:
+    text = (element.text or "").strip()
+    if element.tag == "date" and len(text) == len("+YYYYMMDD"):
+        year = text[:5] if text[0] == "-" else text[1:5]
+        return Literal("date", tuple(map(Constant, (year, text[5:7], text[7:]))))
+    if element.tag in ("time", "unknown"):
+        return Literal("time", (Constant(text or "unknown"),))
+    raise element_error(element, f"holds {text!r}; expected a time, or a date such as +2003XXXX")

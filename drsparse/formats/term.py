@@ -1,0 +1,100 @@
+"""The term notation, one term a line: `lam(v1, drs([], [named(v1, britain, geo)]))`.
+
+A constant that holds a bracket, comma, quote or space is written as a JSON string.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+
+from drsparse.errors import DrsparseError
+from drsparse.logic.cursor import Cursor
+from drsparse.logic.drs_grammar import DRS_GRAMMAR
+from drsparse.logic.grammar import CLOSE, CLOSE_LIST, Move, Type
+from drsparse.logic.terms import Argument, Constant, Term, Variable, split
+from drsparse.logic.tokens import assemble
+
+_BARE = r'[^\s()\[\],"]+'
+_TOKEN = re.compile(
+    rf'(?P<operator>{_BARE})\s*\(|(?P<word>{_BARE})|(?P<string>"(?:[^"\\]|\\.)*")|\S'
+)
+
+
+def format_constant(text: str) -> str:
+    """Quotes a constant if the notation needs it."""
+    if re.fullmatch(_BARE, text) and text.isprintable():
+        return text
+    return json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def format_term(term: Argument) -> str:
+    """Returns `term` on one line."""
+    if isinstance(term, Variable):
+        return str(term)
+    if isinstance(term, Constant):
+        return format_constant(term.text)
+    if isinstance(term, tuple):
+        return f"[{', '.join(map(format_term, term))}]"
+    operator, arguments = split(term)
+    return f"{operator}({', '.join(map(format_term, arguments))})"
+
+
+def parse_term(text: str) -> Term:
+    """Reads one term. An error points at the token that does not fit.
+
+    >>> format_term(parse_term('drs([x1],[pred(x1, "(", n.01)])'))
+    'drs([x1], [pred(x1, "(", n.01)])'
+    """
+    return assemble(_moves(text))
+
+
+def _moves(text: str) -> Iterator[tuple[str, Move]]:
+    cursor = Cursor(DRS_GRAMMAR)
+    after_item = after_comma = False
+    for match in _TOKEN.finditer(text):
+        token, kind = match[0], match.lastgroup
+        closes = token in (CLOSE, CLOSE_LIST)
+        try:
+            if token == "," and after_item and not cursor.done:
+                after_item, after_comma = False, True
+                continue
+            constant = cursor.state.leaf_move and cursor.state.leaf_move.type is Type.CONSTANT
+            if kind == "operator":
+                token = match[kind] + "("
+            elif kind == "string" and constant:
+                token = _unquote(token)
+            if constant and kind not in ("word", "string"):
+                raise cursor.unexpected(token)
+            move = cursor.advance(token)
+            if after_comma if closes else after_item:
+                comma = "a stray comma" if closes else "a comma is missing"
+                raise DrsparseError(f"{comma} before {match[0]!r}")
+        except DrsparseError as error:
+            width = len(match[kind or 0])
+            raise _located(error, text, match.start(), width) from None
+        after_item, after_comma = closes or move.leaf is not None, False
+        yield token, move
+    try:
+        cursor.finish()
+    except DrsparseError as error:
+        raise _located(error, text, len(text.rstrip()), 1) from None
+
+
+def _unquote(string: str) -> str:
+    try:
+        return str(json.loads(string, strict=False))
+    except json.JSONDecodeError:
+        raise DrsparseError(
+            r"a quoted constant has a bad escape; write a backslash as \\"
+        ) from None
+
+
+def _located(error: DrsparseError, text: str, offset: int, width: int) -> DrsparseError:
+    start = text.rfind("\n", 0, offset) + 1
+    return DrsparseError(
+        error.cause,
+        line=text.count("\n", 0, offset) + 1 if "\n" in text else None,
+        column=offset - start + 1,
+        source=text[start:].partition("\n")[0],
+        width=width,
+    )

@@ -1,0 +1,1 @@
+"""Meanings as typed trees and as clauses, and the operations on them."""

@@ -1,0 +1,33 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    """The folder of real corpora, which are not part of the repository."""
+    folder = os.environ.get("DRSPARSE_TEST_DATA")
+    if not folder:
+        pytest.skip("set DRSPARSE_TEST_DATA to the folder of real corpora")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def gmb_terms(corpora):
+    """Every sentence term and document term of GMB 1.0.0."""
+    from drsparse.formats.gmb_xml import parse_xml, read_term
+
+    terms = {"sentences": [], "documents": []}
+    with tarfile.open(corpora / "gmb/gmb-1.0.0.tar.xz", "r|xz") as archive:
+        for member in archive:
+            if member.name.endswith(".xml"):
+                root = parse_xml(archive.extractfile(member).read())
+                terms["sentences"] += [read_term(sem[0]) for sem in root.iterfind("der/*/sem")]
+                terms["documents"] += [read_term(xdrs[-1]) for xdrs in root.iterfind("xdrs")]
+    return terms
