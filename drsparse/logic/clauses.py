@@ -1,6 +1,7 @@
 """The flat view of a meaning: clauses over boxes and referents."""
 
 import dataclasses
+import enum
 from typing import NamedTuple, TypeAlias
 
 from drsparse.logic.terms import Term
@@ -17,11 +18,46 @@ class Clause(NamedTuple):
         return " ".join((self.box, self.symbol, *self.arguments))
 
 
-@dataclasses.dataclass(frozen=True, slots=True)
+class Dialect(enum.StrEnum):
+    """Whose symbols and rules a set of clauses follows.
+
+    `SBN` is a graph that was read from SBN or Penman, and is scored by Smatch. `PMB5` has the same
+    symbols and rules, but is written as clauses, and so is scored by Counter like the rest.
+    """
+
+    GMB = "gmb"
+    PMB2 = "2.2.0"
+    PMB3 = "3.0.0"
+    PMB4 = "4.0.0"
+    PMB5 = "5.1.0"
+    SBN = "sbn"
+
+
+@dataclasses.dataclass(frozen=True, slots=True, eq=False)
 class Clauses:
-    """A meaning as clauses, in order. With none, it is the empty meaning of a blank input."""
+    """A meaning as clauses. With none, it is the empty meaning of a blank input.
+
+    Two are equal if they hold the same clauses. Their order, which is that of the concepts in
+    SBN, and all the other fields only ride beside the meaning.
+
+    Attributes:
+        dialect: That of the file that the clauses were read from.
+        lines: For each clause, the line that it was read from.
+        comments: For each clause, the comment after it, without the `%`.
+        remarks: Each comment that has a line to itself, after how many clauses it stands.
+    """
 
     clauses: tuple[Clause, ...] = ()
+    dialect: Dialect | None = None
+    lines: tuple[int, ...] = dataclasses.field(default=(), repr=False)
+    comments: tuple[str, ...] = dataclasses.field(default=(), repr=False)
+    remarks: tuple[tuple[int, str], ...] = dataclasses.field(default=(), repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Clauses) and sorted(self.clauses) == sorted(other.clauses)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.clauses))
 
 
 Meaning: TypeAlias = Term | Clauses

@@ -1,0 +1,49 @@
+"""The matching problem, as each method of the engine sees it."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeAlias
+
+Variables: TypeAlias = tuple[str, ...]
+# A label and the variables that fill its holes, which are written `None`.
+Fact: TypeAlias = tuple[tuple[Any, ...], Variables]
+# The variables of the predicted facts, and of the gold facts, that have one label.
+Group: TypeAlias = tuple[list[Variables], list[Variables]]
+# The variables of a predicted fact, and those of a gold fact that it could match.
+Candidate: TypeAlias = tuple[Variables, Variables]
+Mapping: TypeAlias = dict[str, str]
+
+
+def group_by_label(predicted: Iterable[Fact], gold: Iterable[Fact]) -> list[Group]:
+    """Returns a group for each label that both sides have, the least ambiguous first."""
+    ours, theirs = _by_label(predicted), _by_label(gold)
+    groups = [(facts, theirs[label]) for label, facts in ours.items() if label in theirs]
+    groups.sort(key=count_candidates)
+    return groups
+
+
+def _by_label(facts: Iterable[Fact]) -> dict[Hashable, list[Variables]]:
+    table: dict[Hashable, list[Variables]] = {}
+    label: Hashable
+    for label, variables in facts:
+        if len(variables) > 1 and len(set(variables)) < len(variables):
+            # `Owner x x` can only match a fact that repeats a variable in the same places.
+            label = label, tuple(map(variables.index, variables))
+            variables = tuple(dict.fromkeys(variables))
+        if label in table:
+            table[label].append(variables)
+        else:
+            table[label] = [variables]
+    return table
+
+
+def count_candidates(group: Group) -> int:
+    return len(group[0]) * len(group[1])
+
+
+def count_matched(groups: Iterable[Group], mapping: Mapping) -> int:
+    """Returns how many predicted facts become gold facts under `mapping`."""
+    image = mapping.get
+    return sum(
+        len({tuple(map(image, fact)) for fact in ours}.intersection(theirs))
+        for ours, theirs in groups
+    )
