@@ -1,1 +1,16 @@
-"""One module for each notation."""
+"""One module for each notation, and the functions that read and write any of them."""
+
+from drsparse.formats.entry import Entry, Note
+from drsparse.formats.notations import NOTATIONS
+from drsparse.formats.streams import format_meaning, identify, read_file, read_string, write
+
+__all__ = [
+    "NOTATIONS",
+    "Entry",
+    "Note",
+    "format_meaning",
+    "identify",
+    "read_file",
+    "read_string",
+    "write",
+]

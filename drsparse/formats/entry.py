@@ -1,9 +1,26 @@
-"""What every reader yields."""
+"""What every reader yields, and every writer takes."""
 
 import dataclasses
+from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.clauses import Clauses, Meaning
+
+
+class Note(NamedTuple):
+    """What rides beside one referent or condition of a term.
+
+    Attributes:
+        spans: The stretches of the text that it comes from, in characters, end excluded.
+        confidence: How sure the parser was of it, from 0 to 1.
+        tokens: The GMB's ids of its words: 1000 × sentence + position.
+        pointer: The label of the box that it belongs to, if not the one it stands in.
+    """
+
+    spans: tuple[tuple[int, int], ...] = ()
+    confidence: float | None = None
+    tokens: tuple[int, ...] = ()
+    pointer: str | None = None
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -11,9 +28,13 @@ class Entry:
     """One meaning of a file, with the line that it starts on and the text that it is of.
 
     A meaning that cannot be read keeps its place, as the empty meaning with a `fault`.
+    `notes` is empty, or has one note for each clause, or for each referent and condition of a
+    term in the order in which they are written.
     """
 
     meaning: Meaning = dataclasses.field(default_factory=Clauses)
     line: int = 0
     text: str | None = None
     fault: DrsparseError | None = None
+    id: str | None = None
+    notes: tuple[Note, ...] = ()

@@ -3,21 +3,24 @@
 A constant that holds a bracket, comma, quote or space is written as a JSON string.
 """
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.cursor import Cursor
-from drsparse.logic.drs_grammar import DRS_GRAMMAR
+from drsparse.formats.entry import Entry
+from drsparse.formats.lines import format_line, read_lines
+from drsparse.logic.cursor import MAX_DEPTH, Cursor
 from drsparse.logic.grammar import CLOSE, CLOSE_LIST, Move, Type
+from drsparse.logic.nesting import to_term
+from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.terms import Argument, Constant, Term, Variable, split
-from drsparse.logic.tokens import assemble
+from drsparse.logic.tokens import assemble, from_tokens, to_tokens
 
 _BARE = r'[^\s()\[\],"]+'
-_TOKEN = re.compile(
-    rf'(?P<operator>{_BARE})\s*\(|(?P<word>{_BARE})|(?P<string>"(?:[^"\\]|\\.)*")|\S'
-)
+STRING = r'"(?:[^"\\]|\\.)*"'
+_TOKEN = re.compile(rf"(?P<operator>{_BARE})\s*\(|(?P<word>{_BARE})|(?P<string>{STRING})|\S")
 
 
 def format_constant(text: str) -> str:
@@ -48,8 +51,24 @@ def parse_term(text: str) -> Term:
     return assemble(_moves(text))
 
 
+def checked(term: Term) -> Term:
+    """Returns a term that a reader has put together, and raises if it does not fit the grammar."""
+    if from_tokens(to_tokens(term), PMB_GRAMMAR) != term:
+        raise DrsparseError("a constant stands where a variable belongs, or the other way round")
+    return term
+
+
+@contextlib.contextmanager
+def within_depth() -> Iterator[None]:
+    """Refuses, in a recursive reader, input that is nested too deeply to reach `checked`."""
+    try:
+        yield
+    except RecursionError:
+        raise DrsparseError(f"the term is nested more than {MAX_DEPTH} levels deep") from None
+
+
 def _moves(text: str) -> Iterator[tuple[str, Move]]:
-    cursor = Cursor(DRS_GRAMMAR)
+    cursor = Cursor(PMB_GRAMMAR)
     after_item = after_comma = False
     for match in _TOKEN.finditer(text):
         token, kind = match[0], match.lastgroup
@@ -62,7 +81,7 @@ def _moves(text: str) -> Iterator[tuple[str, Move]]:
             if kind == "operator":
                 token = match[kind] + "("
             elif kind == "string" and constant:
-                token = _unquote(token)
+                token = unquote(token)
             if constant and kind not in ("word", "string"):
                 raise cursor.unexpected(token)
             move = cursor.advance(token)
@@ -71,16 +90,16 @@ def _moves(text: str) -> Iterator[tuple[str, Move]]:
                 raise DrsparseError(f"{comma} before {match[0]!r}")
         except DrsparseError as error:
             width = len(match[kind or 0])
-            raise _located(error, text, match.start(), width) from None
+            raise located(error, text, match.start(), width) from None
         after_item, after_comma = closes or move.leaf is not None, False
         yield token, move
     try:
         cursor.finish()
     except DrsparseError as error:
-        raise _located(error, text, len(text.rstrip()), 1) from None
+        raise located(error, text, len(text.rstrip()), 1) from None
 
 
-def _unquote(string: str) -> str:
+def unquote(string: str) -> str:
     try:
         return str(json.loads(string, strict=False))
     except json.JSONDecodeError:
@@ -89,7 +108,7 @@ def _unquote(string: str) -> str:
         ) from None
 
 
-def _located(error: DrsparseError, text: str, offset: int, width: int) -> DrsparseError:
+def located(error: DrsparseError, text: str, offset: int, width: int) -> DrsparseError:
     start = text.rfind("\n", 0, offset) + 1
     return DrsparseError(
         error.cause,
@@ -98,3 +117,11 @@ def _located(error: DrsparseError, text: str, offset: int, width: int) -> Drspar
         source=text[start:].partition("\n")[0],
         width=width,
     )
+
+
+def read(text: str) -> Iterator[Entry]:
+    return read_lines(text, parse_term)
+
+
+def format_entry(entry: Entry) -> str:
+    return format_line(entry, lambda meaning: format_term(to_term(meaning)))

@@ -3,12 +3,19 @@
 import itertools
 import re
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from drsparse.logic.clauses import Clause, Clauses, Meaning, quoted
-from drsparse.logic.terms import Drs, Lab, Literal, Sdrs, Term, Variable, children
+from drsparse.logic.drs_grammar import LABEL_SORT
+from drsparse.logic.pmb_grammar import PRESUPPOSITION, PROJECTED
+from drsparse.logic.terms import Constant, Drs, Lab, Literal, Sdrs, Term, Variable, children
 
 BOX_OPERATORS = {"not": "NOT", "nec": "NEC", "pos": "POS", "imp": "IMP", "or": "DIS", "dup": "DUP"}
 OPERATORS = frozenset({"REF", "DRS", "PRP", "EQU", *BOX_OPERATORS.values()})
+
+# What a box is made of. The last two are the PMB's: a presupposition's own box, and a label.
+_Part: TypeAlias = Drs | Sdrs | Literal | Lab
+_APART = (Constant(PRESUPPOSITION), Constant(PROJECTED))
 
 
 def to_clauses(meaning: Meaning) -> Clauses:
@@ -20,10 +27,22 @@ def to_clauses(meaning: Meaning) -> Clauses:
     return Clauses(tuple(dict.fromkeys(flattener.clauses())))
 
 
-def _boxes(term: Term) -> Iterator[Drs | Sdrs]:
+def item_clauses(term: Term) -> list[Clause]:
+    """Returns the clause of each referent and condition of `term`, in the order of writing."""
+    flattener = _Flattener()
+    flattener.box(list(_boxes(term)))
+    return list(flattener.items())
+
+
+def _boxes(term: Term) -> Iterator[_Part]:
     if isinstance(term, Drs | Sdrs):
         yield term
+    elif isinstance(term, Literal) and term.predicate == "alfa" and term.arguments[0] in _APART:
+        yield term
+        yield from _boxes(term.arguments[2])
     else:
+        if isinstance(term, Lab):
+            yield term
         for child in children(term):
             yield from _boxes(child)
 
@@ -36,6 +55,10 @@ def _segments(term: Term) -> Iterator[Lab]:
             yield from _segments(child)
 
 
+def _argument(term: Term) -> str:
+    return quoted(str(term.arguments[0])) if isinstance(term, Literal) else str(term)
+
+
 def _word(constant: Term) -> str:
     return re.sub(r"\s", "~", str(constant))
 
@@ -44,36 +67,65 @@ class _Flattener:
     def __init__(self) -> None:
         self._clauses: list[Clause] = []
         self._relations: list[tuple[str, Literal]] = []
-        self._segments: dict[Term, str] = {}
+        self._segments: dict[str, str] = {}
+        self._structure: set[int] = set()  # The places of clauses that no condition gives.
+        self._references: list[int] = []  # The places of clauses that name a box by its `lab`.
         self._labels = (f"b{number}" for number in itertools.count(1))
 
     def clauses(self) -> Iterator[Clause]:
-        yield from self._clauses
+        yield from self._resolved()
         for box, relation in self._relations:  # Last, when every segment has its box.
             *labels, name = relation.arguments
             symbol = _word(name).upper()
-            boxes = tuple(self._segments.get(label, str(label)) for label in labels)
-            yield Clause(box, f"REL_{symbol}" if symbol in OPERATORS else symbol, boxes)
+            boxes = tuple(self._segments.get(str(label), str(label)) for label in labels)
+            if relation.predicate == "drel":
+                yield Clause(boxes[0], symbol, boxes[1:])
+            else:
+                yield Clause(box, f"REL_{symbol}" if symbol in OPERATORS else symbol, boxes)
 
-    def box(self, parts: list[Drs | Sdrs], label: str | None = None) -> str:
+    def items(self) -> Iterator[Clause]:
+        return (c for place, c in enumerate(self._resolved()) if place not in self._structure)
+
+    def _resolved(self) -> list[Clause]:
+        for place in self._references:
+            box, symbol, names = self._clauses[place]
+            boxes = tuple(self._segments.get(name, name) for name in names)
+            self._clauses[place] = Clause(box, symbol, boxes)
+        return self._clauses
+
+    def _add_structure(self, box: str, symbol: str, other: str) -> None:
+        self._structure.add(len(self._clauses))
+        self._clauses.append(Clause(box, symbol, (other,)))
+
+    def box(self, parts: list[_Part], label: str | None = None) -> str:
         """Adds the clauses of parts that share one box, and returns its label."""
         label = label or next(self._labels)
-        plain = [part for part in parts if isinstance(part, Drs)]
-        if len(plain) < len(parts):
+        if any(isinstance(part, Sdrs) for part in parts):
             self._segmented(parts, label)
             return label
-        for part in plain:
-            self._clauses += [Clause(label, "REF", (str(name),)) for name in part.referents]
-            for condition in part.conditions:
-                self._condition(condition, label)
+        for part in parts:
+            match part:
+                case Drs(referents, conditions):
+                    self._clauses += [Clause(label, "REF", (str(name),)) for name in referents]
+                    for condition in conditions:
+                        self._condition(condition, label)
+                case Lab(name):
+                    self._segments[str(name)] = label
+                case Literal(_, (kind, presupposed, _)):
+                    apart = self.box(list(_boxes(presupposed)))
+                    if str(kind) == PRESUPPOSITION:
+                        self._add_structure(apart, "PRESUPPOSITION", label)
         return label
 
-    def _segmented(self, parts: list[Drs | Sdrs], label: str) -> None:
+    def _segmented(self, parts: list[_Part], label: str) -> None:
         """A loose box joins the next segment, or the last one if none follows."""
-        loose: list[Drs | Sdrs] = []
-        segments: list[tuple[Variable, list[Drs | Sdrs]]] = []
+        loose: list[_Part] = []
+        segments: list[tuple[Variable, list[_Part]]] = []
         for part in parts:
-            if isinstance(part, Drs):
+            if isinstance(part, Lab):
+                self._segments[str(part.label)] = label
+                continue
+            if not isinstance(part, Sdrs):
                 loose.append(part)
                 continue
             for segment in _segments(part):
@@ -81,9 +133,14 @@ class _Flattener:
                 loose = []
             self._relations += [(label, relation) for relation in part.relations]
         segments[-1][1].extend(loose)
-        for name, content in segments:
-            self._segments[name] = inner = next(self._labels)
-            self._clauses.append(Clause(label, "DRS", (inner,)))
+        # A `drel` ties box to box, with none around them: the first segment is this box itself.
+        relations = (r for part in parts if isinstance(part, Sdrs) for r in part.relations)
+        direct = any(relation.predicate == "drel" for relation in relations)
+        for place, (name, content) in enumerate(segments):
+            inner = label if direct and place == 0 else next(self._labels)
+            self._segments[str(name)] = inner
+            if not direct:
+                self._add_structure(label, "DRS", inner)
             self.box(content, inner)
 
     def _condition(self, condition: Literal, label: str) -> None:
@@ -91,13 +148,22 @@ class _Flattener:
             symbol, names, nested = "PRP", [str(condition.arguments[0])], condition.arguments[1:]
         elif condition.predicate in BOX_OPERATORS:
             symbol, names, nested = BOX_OPERATORS[condition.predicate], [], condition.arguments
+        elif condition.predicate in ("link", "content"):
+            *holders, box, name = condition.arguments
+            symbol, names, nested = _word(name), list(map(_argument, holders)), (box,)
         else:
             symbol, *names = _basic(condition)
             nested = ()
-        labels = [next(self._labels) for _ in nested]
+        labels = [self._label(term) for term in nested]
         self._clauses.append(Clause(label, symbol, (*names, *labels)))
         for term, inner in zip(nested, labels, strict=True):
             self.box(list(_boxes(term)), inner)
+
+    def _label(self, box: Term) -> str:
+        if isinstance(box, Variable) and box.sort == LABEL_SORT:
+            self._references.append(len(self._clauses))
+            return str(box)
+        return next(self._labels)
 
 
 def _basic(condition: Literal) -> tuple[str, str, str]:
@@ -106,11 +172,11 @@ def _basic(condition: Literal) -> tuple[str, str, str]:
     last = _word(condition.arguments[-1]) if len(condition.arguments) == 3 else ""
     match condition.predicate, second:
         case "pred", _:
-            return _word(second), quoted(last), str(first)
+            return _word(second), quoted(last), _argument(first)
         case "named", _:
             return f"Named_{last}", str(first), quoted(_word(second))
-        case "role", _:
-            return last[:1].upper() + last[1:], str(first), str(second)
+        case "role" | "comp", _:
+            return last[:1].upper() + last[1:], _argument(first), _argument(second)
         case "rel", _:
             return f"Rel_{last}", str(first), str(second)
         case "card", _:
@@ -119,4 +185,4 @@ def _basic(condition: Literal) -> tuple[str, str, str]:
             value = "".join(map(_word, fields))
             sign = "+" if kind == "date" and not value.startswith("-") else ""
             return "Timex", str(first), quoted(sign + value)
-    return "EQU", str(first), str(second)
+    return "EQU", _argument(first), _argument(second)

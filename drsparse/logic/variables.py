@@ -3,15 +3,15 @@
 import collections
 
 from drsparse.logic.cursor import Cursor
-from drsparse.logic.drs_grammar import DRS_GRAMMAR
 from drsparse.logic.grammar import Declare, Use
+from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.terms import Term, Variable
 from drsparse.logic.tokens import assemble, to_tokens
 
 
 def free_variables(term: Term) -> frozenset[Variable]:
     """Returns the variables that `term` uses where no declaration of them is accessible."""
-    cursor = Cursor(DRS_GRAMMAR)
+    cursor = Cursor(PMB_GRAMMAR)
     free = set()
     for token in to_tokens(term):
         bound = token in cursor.accessible
@@ -35,7 +35,7 @@ def renumber(term: Term, *, keep_free: bool = False) -> Term:
         name = f"{sort}{counts[sort]}"
         return fresh(sort) if name in kept else name
 
-    cursor = Cursor(DRS_GRAMMAR)
+    cursor = Cursor(PMB_GRAMMAR)
     names: list[str] = []  # The new name of each of `cursor.accessible`.
     latest: dict[str, str] = {}
     declared: set[str] = set()

@@ -1,0 +1,93 @@
+"""The table of notations. A notation's module is imported only when it is used.
+
+The module has `format_entry(entry) -> str`, which gives one entry without a final line end, and,
+if the notation can be read, `read(text) -> Iterator[Entry]`. It may also have
+`losses(meaning) -> Iterable[str]`, which names what of a meaning it cannot write.
+"""
+
+import importlib
+import itertools
+import re
+from types import ModuleType
+from typing import NamedTuple
+
+from drsparse.errors import DrsparseError, suggestion
+from drsparse.formats.lines import is_comment
+
+_LINES_TO_LOOK_AT = 20
+
+
+class Notation(NamedTuple):
+    """A way to write meanings.
+
+    Attributes:
+        name: What `--to` and `--from` call it.
+        module_name: Its module in `drsparse.formats`.
+        extensions: The ends of its files' names.
+        telltale: A pattern that lines of its files match. Empty if it cannot be read.
+        keeps: Which of `text`, `id` and the fields of `Note` it has room for.
+        between: What separates two entries, beside the line end after each.
+    """
+
+    name: str
+    module_name: str
+    extensions: str
+    telltale: str
+    keeps: str = "text"
+    between: str = ""
+
+    @property
+    def module(self) -> ModuleType:
+        return importlib.import_module(f"drsparse.formats.{self.module_name}")
+
+
+_START = r"(?:^|\t) *"
+# The first telltale that fits names the notation, so the loosest patterns come last.
+NOTATIONS = {
+    notation.name: notation
+    for notation in (
+        Notation("box", "box", ".box", r"[┌╔][─═ ]", "text", "\n"),
+        Notation("typed", "typed", ".typed", _START + r"(lam:term|s?drs:s?drs|\w+:predicate) "),
+        Notation("term", "term", ".term .terms", _START + r"(lam|lab|s?drs|merge|alfa|app) *\("),
+        Notation("penman", "penman", ".penman .amr", r"^\s*\(\s*[^\s/]+\s*/", "text id", "\n"),
+        Notation(
+            "clf",
+            "clf",
+            ".clf",
+            r'^\s*[a-z]+\d+\s+(\S+\s+"[a-z]\.\d+"|[A-Z]\S*)(\s+\S+){1,2}\s*(%[^\t]*)?$',
+            "text id spans",
+            "\n",
+        ),
+        Notation("sbn", "sbn", ".sbn", _START + r"([A-Z]+ [<>+-]\d+ +)*\S+\.[nvarx]\.\d+(\s|$)"),
+    )
+}
+READABLE = [name for name, notation in NOTATIONS.items() if notation.telltale]
+
+
+def find_notation(name: str) -> Notation:
+    """Returns the notation of that name, in any case."""
+    if name.lower() not in NOTATIONS:
+        advice = suggestion(name, NOTATIONS) or f"; choose from {', '.join(NOTATIONS)}"
+        raise DrsparseError(f"unknown format {name!r}{advice}")
+    return NOTATIONS[name.lower()]
+
+
+def by_extension(path: str) -> Notation | None:
+    """Returns the notation that a file's name ends in, if any."""
+    name = path.lower()
+    endings = ((notation, tuple(notation.extensions.split())) for notation in NOTATIONS.values())
+    return next((notation for notation, ends in endings if name.endswith(ends)), None)
+
+
+def resemblance(text: str, expected: Notation | None = None) -> tuple[Notation, int] | None:
+    """Returns the notation that `text` looks like, and the line that shows it.
+
+    The `expected` notation wins if any of the first lines fits it.
+    """
+    filled = (m for m in re.finditer(r"^[^\S\n]*\S.*", text, re.MULTILINE) if not is_comment(m[0]))
+    lines = list(itertools.islice(filled, _LINES_TO_LOOK_AT))
+    for notation in filter(None, (expected, *map(NOTATIONS.get, READABLE))):
+        for line in lines:
+            if re.search(notation.telltale, line[0]):
+                return notation, text.count("\n", 0, line.start()) + 1
+    return None

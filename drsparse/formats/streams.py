@@ -1,0 +1,76 @@
+"""Reading and writing whole files, in any notation."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+from drsparse.errors import DrsparseError
+from drsparse.files import decode, display_name, read_text
+from drsparse.formats.entry import Entry
+from drsparse.formats.notations import (
+    READABLE,
+    Notation,
+    by_extension,
+    find_notation,
+    resemblance,
+)
+from drsparse.logic.clauses import Meaning
+
+
+def identify(text: str, notation: str | None = None, path: object = None) -> Notation:
+    """Returns the notation of `text`: the one named, or that of `path`, or what it looks like.
+
+    Raises if the text looks like another notation than the one it is said to be in.
+    """
+    claimed = find_notation(notation) if notation else by_extension(str(path))
+    if claimed and claimed.name not in READABLE:
+        raise DrsparseError(f"{claimed.name} can be written but not read", path=path)
+    found, line = resemblance(text, claimed) or (claimed, None)
+    if claimed and found and found is not claimed:
+        cause = f"expected {claimed.name}, but this looks like {found.name}"
+        raise DrsparseError(f"{cause}; use --from {found.name}", path=path, line=line)
+    if found is None:
+        cause = f"cannot tell the format; name it with --from: {', '.join(READABLE)}"
+        raise DrsparseError(cause, path=path)
+    return found
+
+
+def read_string(text: str, notation: str | None = None, path: object = None) -> Iterator[Entry]:
+    """Yields the entries of a file's text. One that cannot be read has a `fault`."""
+    text = decode(text.encode(errors="surrogatepass"), path)
+    return _located(identify(text, notation, path), text, path)
+
+
+def read_file(path: str | os.PathLike[str], notation: str | None = None) -> Iterator[Entry]:
+    """Yields the entries of a file, or of standard input for `-`."""
+    text, name = read_text(path), display_name(path)
+    return _located(identify(text, notation, name), text, name)
+
+
+def _located(notation: Notation, text: str, path: object) -> Iterator[Entry]:
+    try:
+        for entry in notation.module.read(text):
+            if entry.fault:
+                entry.fault.at(path, entry.line)
+            yield entry
+    except DrsparseError as error:
+        raise error.at(path) from None
+
+
+def format_meaning(meaning: Meaning, notation: str) -> str:
+    """Returns one meaning in a notation, without a final line end."""
+    return str(find_notation(notation).module.format_entry(Entry(meaning)))
+
+
+def write(entries: Iterable[Entry], notation: str, stream: TextIO) -> None:
+    """Writes a whole file, an entry at a time: one output for each input, in order."""
+    target = find_notation(notation)
+    module = target.module
+    stream.write(getattr(module, "HEAD", ""))
+    for position, entry in enumerate(entries):
+        try:
+            text = module.format_entry(entry)
+        except DrsparseError as error:
+            raise error.at(line=entry.line) from None
+        stream.write(f"{target.between if position else ''}{text}\n")
+    stream.write(getattr(module, "TAIL", ""))
