@@ -3,7 +3,7 @@
 from setuptools import find_packages, setup
 
 # `gin/` can have no `__init__.py`: from the repository's root it would hide the gin library.
-FOLDERS = {"drsparse.configs": "gin", "drsparse.data": "data", "drsparse.tpu": "tpu"}
+FOLDERS = {"drsparse.gin": "gin", "drsparse.data": "data", "drsparse.tpu": "tpu"}
 
 setup(
     packages=[*find_packages(include=["drsparse*"]), *FOLDERS],
@@ -11,7 +11,7 @@ setup(
     include_package_data=False,
     package_data={
         "drsparse": ["py.typed", "**/*.tsv", "**/*.xz", "**/*.gz", "**/LICENSE*"],
-        "drsparse.configs": ["**/*.gin"],
+        "drsparse.gin": ["**/*.gin"],
         "drsparse.data": ["*.md", "*.tar.xz"],
         "drsparse.tpu": ["*.sh"],
     },

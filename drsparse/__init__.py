@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from drsparse.errors import DrsparseError as DrsparseError
+    from drsparse.parsers.parser import load as load
     from drsparse.scoring.scorer import score as score
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that the toolkit never waits for JAX.
 _HOMES = {
+    "load": "drsparse.parsers.parser",
     "DrsparseError": "drsparse.errors",
     "score": "drsparse.scoring.scorer",
 }

@@ -1,6 +1,7 @@
 """Reading and writing users' text files."""
 
 import contextlib
+import importlib
 import os
 import sys
 from collections.abc import Iterator
@@ -47,13 +48,27 @@ def writing(path: str | os.PathLike[str] | None) -> Iterator[TextIO]:
         with Path(path).open("w", encoding="utf-8") as stream:
             yield stream
         return
+    with replacing(path) as partial, partial.open("w", encoding="utf-8") as stream:
+        yield stream
+
+
+@contextlib.contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Gives a file to write, which then takes the place of `path` in one step."""
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise DrsparseError("its folder does not exist; create it first", path=path)
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
-        with partial.open("w", encoding="utf-8") as stream:
-            yield stream
+        yield partial
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def shipped(folder: str) -> Path:
+    """Returns a folder that ships with the package: `gin`, `data` or `tpu`.
+
+    They lie side by side, both inside an installed package and at the top of a checkout.
+    """
+    return Path(importlib.import_module("drsparse.data").__path__[0]).with_name(folder)

@@ -1,1 +1,8 @@
-"""TFDS builders, and the Grain pipeline that feeds the trainer."""
+"""TFDS builders, and the Grain pipeline that feeds the trainer.
+
+Importing this package registers the builders, so that `tfds.builder("gmb")` finds them.
+"""
+
+from drsparse.corpora.gmb import Gmb, GmbDemo
+
+BUILDERS = {builder.name: builder for builder in (Gmb, GmbDemo)}

@@ -1,0 +1,1 @@
+"""The demo corpus, and the script that writes it."""

@@ -1,0 +1,39 @@
+"""Prepares a corpus for training: downloads it, or reads an archive or folder that you give.
+
+example:
+  drsparse data gmb --source gmb-1.0.0.tar.xz --data-dir corpora
+"""
+
+import argparse
+
+from drsparse.cli.logs import show_logs
+from drsparse.errors import DrsparseError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="gmb, or one config: gmb/sentence")
+    parser.add_argument("--source", metavar="PATH", help="a zip file, tar file or folder")
+    parser.add_argument("--data-dir", metavar="DIR", help="default: ~/tensorflow_datasets")
+    parser.add_argument("--overwrite", action="store_true", help="replace what is there")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from drsparse.corpora.corpus import builders, prepare
+
+    show_logs()
+    for builder in builders(arguments.name, arguments.data_dir, arguments.source):
+        if builder.is_prepared() and not arguments.overwrite and not builder.is_from_source():
+            raise DrsparseError(
+                f"was prepared from another source, {builder.info.metadata['source']}; "
+                "choose another --data-dir, or add --overwrite",
+                path=builder.data_dir,
+            )
+        prepare(builder, arguments.overwrite)
+        facts = builder.info.metadata
+        sizes = (f"{split.num_examples:,} {name}" for name, split in builder.info.splits.items())
+        print(
+            f"{builder.name}/{builder.builder_config.name}, release {facts['release']}: "
+            f"{', '.join(sizes)}; {len(facts['broken'])} broken documents and "
+            f"{facts['unparsed']} unparsed sentences left out; in {builder.data_dir}"
+        )
+    return 0

@@ -1,0 +1,57 @@
+"""Scores a trained model on a split of a corpus, and prints the scores as JSON.
+
+Name the model with --model, or give the same gin flags as to train.
+
+example:
+  drsparse eval --model runs/demo --split test -o predicted.terms --gold gold.terms
+"""
+
+import argparse
+import json
+
+from drsparse.cli.gin_flags import add_gin_flags, configured_trainer, set_up_jax
+from drsparse.errors import DrsparseError
+from drsparse.files import writing
+from drsparse.formats import Entry, write
+from drsparse.formats.notations import by_extension
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--model", metavar="DIR", help="an exported model, or a run's MODEL_DIR")
+    add("--corpus", metavar="NAME", help="default: the one that the model was trained on")
+    add("--split", default="dev", help="default: dev")
+    add("--beams", type=int, metavar="N", help="how wide to search; 1 is greedy")
+    add("-o", "--output", metavar="FILE", help="also write the parses, as the extension says")
+    add("--gold", metavar="FILE", help="also write the gold meanings, in the same order")
+    add_gin_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not arguments.model and not arguments.gin_file:
+        raise DrsparseError("no model; give --model DIR")
+    if arguments.gin_bindings and not arguments.gin_file:
+        raise DrsparseError("gin bindings need a --gin_file to apply to")
+    set_up_jax(arguments)
+    model, data_dir = arguments.model, arguments.tfds_data_dir
+    if arguments.gin_file:
+        trainer = configured_trainer(arguments)
+        model = model or trainer.model_dir
+
+    from drsparse.corpora.corpus import Corpus
+    from drsparse.parsers import directory
+    from drsparse.parsers.parser import load
+    from drsparse.tasks.evaluation import metrics, predict
+
+    name = arguments.corpus or directory.read_facts(directory.find(model))["corpus"]
+    parses, gold = predict(
+        load(model, beams=arguments.beams), Corpus(name, data_dir), arguments.split
+    )
+    for path, meanings in ((arguments.output, [p.meaning for p in parses]), (arguments.gold, gold)):
+        if path:
+            entries = [Entry(m, text=p.text) for m, p in zip(meanings, parses, strict=True)]
+            notation = by_extension(path)
+            with writing(path) as stream:
+                write(entries, notation.name if notation else "term", stream)
+    print(json.dumps({"corpus": name, "split": arguments.split, **metrics(parses, gold)}))
+    return 0

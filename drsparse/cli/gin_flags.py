@@ -1,0 +1,53 @@
+"""The flags that the commands which read gin configs share, named as in t5x."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from drsparse.cli.logs import show_logs
+from drsparse.errors import DrsparseError
+
+if TYPE_CHECKING:
+    from drsparse.training.trainer import Trainer
+
+
+def add_gin_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--gin_file", action="append", default=[], metavar="FILE", help="repeatable; the last wins")
+    add(
+        "--gin_bindings",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="applied after the files; also written --gin.NAME=VALUE",
+    )
+    add("--gin_search_paths", default="", metavar="A,B", help="folders to find gin files in")
+    add("--tfds_data_dir", metavar="DIR", help="the folder that `drsparse data` filled")
+    add("--cpu_devices", type=int, metavar="N", help="run on N emulated CPU devices")
+    add("--debug", action="store_true", help="stop at the first NaN, and compile nothing")
+
+
+def set_up_jax(arguments: argparse.Namespace) -> None:
+    import jax
+
+    show_logs()
+    if arguments.cpu_devices is not None:
+        if arguments.cpu_devices < 1:
+            raise DrsparseError("--cpu_devices must be 1 or more")
+        jax.config.update("jax_platforms", "cpu")
+        jax.config.update("jax_num_cpu_devices", arguments.cpu_devices)
+    if arguments.debug:
+        jax.config.update("jax_debug_nans", True)
+        jax.config.update("jax_disable_jit", True)
+
+
+def configured_trainer(arguments: argparse.Namespace) -> "Trainer":
+    if not arguments.gin_file:
+        raise DrsparseError("no config; add one, such as --gin_file=runs/demo.gin")
+    from drsparse.tasks.configuration import configure
+
+    return configure(
+        arguments.gin_file,
+        arguments.gin_bindings,
+        search_paths=list(filter(None, arguments.gin_search_paths.split(","))),
+        data_dir=arguments.tfds_data_dir,
+    )

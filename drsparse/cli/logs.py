@@ -1,0 +1,22 @@
+"""Sends the package's log to standard error, above any progress bar."""
+
+import logging
+import sys
+
+import tqdm
+
+
+class _AboveProgressBars(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tqdm.tqdm.write(self.format(record), file=sys.stderr)
+
+
+_HANDLER = _AboveProgressBars()
+
+
+def show_logs() -> None:
+    log = logging.getLogger("drsparse")
+    log.addHandler(_HANDLER)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    logging.getLogger("absl").setLevel(logging.ERROR)  # TFDS and Orbax narrate every step.

@@ -1,0 +1,26 @@
+"""Trains a model from gin configs, or resumes the run in MODEL_DIR.
+
+Prints the step and the scores of the best weights, as JSON.
+
+example:
+  drsparse train --gin_file=runs/demo.gin --gin.MODEL_DIR=runs/demo --cpu_devices=8
+"""
+
+import argparse
+import json
+
+from drsparse.cli.gin_flags import add_gin_flags, configured_trainer, set_up_jax
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_gin_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    set_up_jax(arguments)
+    trainer = configured_trainer(arguments)
+
+    from drsparse.training.config import records
+
+    print(json.dumps(trainer.train(records())))
+    return 0

@@ -1,0 +1,105 @@
+"""Prepares a corpus by name, and opens its splits."""
+
+import contextlib
+import dataclasses
+import functools
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import tensorflow_datasets as tfds
+from tensorflow_datasets.proto import tf_example_pb2
+
+from drsparse.corpora import BUILDERS
+from drsparse.corpora.builder import Builder
+from drsparse.errors import DrsparseError, suggestion
+from drsparse.settings import Settings
+
+
+def builders(name: str, data_dir: str | None, source: str | None = None) -> list[Builder]:
+    """Returns the builder that `name/config` names, or for a bare `name` those of every config."""
+    corpus, _, config = name.lower().partition("/")
+    if corpus not in BUILDERS:
+        advice = suggestion(corpus, BUILDERS) or f"; choose from {', '.join(BUILDERS)}"
+        raise DrsparseError(f"unknown corpus {corpus!r}{advice}")
+    configs = list(BUILDERS[corpus].builder_configs)
+    if config and config not in configs:
+        raise DrsparseError(f"{corpus} has no config {config!r}; choose from {', '.join(configs)}")
+    return [
+        BUILDERS[corpus](config=each, data_dir=data_dir, source=source)
+        for each in ([config] if config else configs)
+    ]
+
+
+def prepare(builder: Builder, overwrite: bool = False) -> None:
+    """Builds a data set. What was there is replaced only once the new one is whole."""
+    modes = tfds.GenerateMode
+    mode = modes.REUSE_CACHE_IF_EXISTS if overwrite else modes.REUSE_DATASET_IF_EXISTS
+    config = tfds.download.DownloadConfig(try_download_gcs=False, download_mode=mode)
+    with contextlib.redirect_stdout(sys.stderr):  # TFDS prints its progress.
+        builder.download_and_prepare(download_config=config)
+
+
+@dataclasses.dataclass(frozen=True)
+class Corpus(Settings):
+    """A prepared data set.
+
+    Attributes:
+        name: As TFDS names it, such as `gmb/sentence`.
+        data_dir: The folder that `drsparse data` filled. By default, TFDS's own.
+    """
+
+    name: str
+    data_dir: str | None = dataclasses.field(default=None, compare=False)
+
+    @functools.cached_property
+    def _builder(self) -> Builder:
+        builder = builders(self.name, self.data_dir)[0]
+        if not builder.is_prepared():
+            if not builder.DEFAULT_SOURCE:
+                raise DrsparseError(
+                    f"the corpus {self.name} is not in {builder.data_dir_root}; run `drsparse "
+                    f"data {builder.name} --data-dir {builder.data_dir_root}` with or without "
+                    "--source, or give --tfds_data_dir the folder that has it"
+                )
+            prepare(builder)
+        return builder
+
+    def digest(self, split: str) -> str:
+        """Returns a hash of a split's texts and meanings."""
+        return str(self._builder.info.metadata["digests"][self._checked(split)])
+
+    def split(self, split: str, fields: Sequence[str]) -> "Records":
+        """Returns the examples of a split, with only `fields` decoded."""
+        raw, features = tfds.decode.DeserializeMethod.RAW_BYTES, self._builder.info.features
+        source = self._builder.as_data_source(self._checked(split), deserialize_method=raw)
+        return Records(source, {name: bool(features[name].shape) for name in fields})
+
+    def _checked(self, split: str) -> str:
+        splits = list(self._builder.info.splits)
+        if split not in splits:
+            raise DrsparseError(f"{self.name} has no split {split!r}; it has {', '.join(splits)}")
+        return split
+
+
+class Records:
+    """Some text fields of a split, as strings or lists of them.
+
+    TFDS can only decode every field, and the derivations would take most of the time.
+    """
+
+    def __init__(self, source: Sequence[bytes], is_list: dict[str, bool]) -> None:
+        self._source, self._is_list = source, is_list
+
+    def __len__(self) -> int:
+        return len(self._source)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        stored = tf_example_pb2.Example.FromString(self._source[index]).features.feature
+        texts = {
+            name: [*map(bytes.decode, stored[name].bytes_list.value)] for name in self._is_list
+        }
+        return {name: items if self._is_list[name] else items[0] for name, items in texts.items()}
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return map(self.__getitem__, range(len(self)))

@@ -1,0 +1,140 @@
+"""Turns the files of one GMB document into examples."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from drsparse.errors import DrsparseError
+from drsparse.files import decode, split_lines
+from drsparse.formats.gmb_xml import (
+    Element,
+    attribute,
+    element_error,
+    parse_xml,
+    read_anchors,
+    read_term,
+)
+from drsparse.formats.term import format_term
+
+Example = dict[str, Any]
+Files = Mapping[str, bytes]
+
+SENTENCE_FILES = ("en.raw", "en.tok.off", "en.der.xml")
+DOCUMENT_FILES = (*SENTENCE_FILES, "en.drs.xml")
+NODE_FIELDS = ("rule", "category", "word", "lemma", "pos", "entity", "term")
+_NODES = {"binaryrule": 2, "unaryrule": 1, "lex": 0}
+_TOKENS_PER_SENTENCE = 1000  # A token's id is this times its sentence, plus its position.
+
+
+class _Token(NamedTuple):
+    start: int
+    end: int
+    id: int
+    word: str
+
+
+def read_sentences(name: str, files: Files) -> list[Example | None]:
+    """Returns an example for each sentence, or `None` where the corpus has no parse of it."""
+    raw, tokens = _text(files)
+    examples: list[Example | None] = []
+    with _reading(files, "en.der.xml") as root:
+        for derivation in root.iterfind("der"):
+            number = _integer(derivation, "id")
+            own = [token for token in tokens if token.id // _TOKENS_PER_SENTENCE == number]
+            if not own:
+                raise element_error(derivation, f"is of sentence {number}, which en.tok.off lacks")
+            meaning = derivation.find("*/sem/*")
+            if meaning is None:
+                examples.append(None)
+                continue
+            example = _example(f"{name}/{number}", raw, own, meaning, derivation)
+            examples.append({**example, "derivation": list(map(_node, derivation.iter(*_NODES)))})
+    return examples
+
+
+def read_document(name: str, files: Files) -> list[Example | None]:
+    """Returns the one example of a whole document."""
+    raw, tokens = _text(files)
+    with _reading(files, "en.der.xml") as derivations, _reading(files, "en.drs.xml") as root:
+        meaning = root.find("xdrs/*[last()]")
+        if meaning is None:
+            raise element_error(root, "holds no <xdrs>")
+        return [_example(name, raw, tokens, meaning, derivations)]
+
+
+def _example(name: str, raw: str, tokens: list[_Token], meaning: Element, tree: Element) -> Example:
+    lemmas = {leaf.get("id"): _tag(leaf, "lemma") for leaf in tree.iter("lex")}
+    anchors = read_anchors(meaning)
+    return {
+        "id": name,
+        "text": " ".join(raw[tokens[0].start : tokens[-1].end].split()),
+        "token_ids": [token.id for token in tokens],
+        "tokens": [token.word for token in tokens],
+        "lemmas": [lemmas.get(str(token.id), "") for token in tokens],
+        "term": format_term(read_term(meaning)),
+        "alignment": [" ".join(map(str, anchor.tokens)) for anchor in anchors],
+        "pointers": [anchor.pointer or "" for anchor in anchors],
+    }
+
+
+@contextlib.contextmanager
+def _reading(files: Files, name: str) -> Iterator[Element]:
+    try:
+        yield parse_xml(files[name])
+    except DrsparseError as error:
+        raise error.at(path=name) from None
+
+
+def _text(files: Files) -> tuple[str, list[_Token]]:
+    raw = decode(files["en.raw"], "en.raw")
+    tokens = []
+    for number, line in enumerate(split_lines(decode(files["en.tok.off"], "en.tok.off")), 1):
+        match line.strip().split(maxsplit=3):
+            case [start, end, index, word] if (start + end + index).isdecimal():
+                tokens.append(_Token(int(start), int(end), int(index), word))
+            case [_, *_]:
+                cause = "expected a start, an end, an id and a token"
+                raise DrsparseError(cause, path="en.tok.off", line=number)
+    if not tokens or tokens[-1].end > len(raw):
+        raise DrsparseError("its offsets do not fit en.raw", path="en.tok.off")
+    return raw, tokens
+
+
+def _node(node: Element) -> Example:
+    leaf = node.tag == "lex"
+    category, meaning = node.find("cat/*"), node.find("sem/*")
+    if category is None or meaning is None:
+        raise element_error(node, "lacks its <cat> or its <sem>")
+    return {
+        "rule": "lex" if leaf else attribute(node, "type"),
+        "children": _NODES[node.tag],
+        "category": _category(category),
+        "token_id": _integer(node, "id") if leaf else 0,
+        "word": node.findtext("token", "") if leaf else "",
+        "lemma": _tag(node, "lemma"),
+        "pos": _tag(node, "pos"),
+        "entity": _tag(node, "ne") or _tag(node, "namex"),
+        "term": format_term(read_term(meaning)) if leaf else "",
+    }
+
+
+def _category(element: Element, inner: bool = False) -> str:
+    if element.tag == "atomic":
+        feature = element.get("feature")
+        return (element.text or "").strip() + (f"[{feature}]" if feature else "")
+    if element.tag not in ("forward", "backward") or len(element) != 2:
+        raise element_error(element, "is not a CCG category")
+    slash = "/" if element.tag == "forward" else "\\"
+    text = slash.join(_category(part, inner=True) for part in element)
+    return f"({text})" if inner else text
+
+
+def _tag(node: Element, kind: str) -> str:
+    return next((tag.text or "" for tag in node.iterchildren("tag") if tag.get("type") == kind), "")
+
+
+def _integer(element: Element, name: str) -> int:
+    value = attribute(element, name).removeprefix("i")
+    if not value.isdecimal():
+        raise element_error(element, f"has {value!r} as its {name}; expected a number")
+    return int(value)

@@ -1,0 +1,174 @@
+"""The encoder-decoder, with one embedding matrix for both sides and for its output."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array, Float, Int
+
+from drsparse.models import layers
+from drsparse.models.layers import KeysValues, Mask, Positions, StackConfig, States
+from drsparse.models.stack import Cache, Memory, Stack, segment_mask
+from drsparse.settings import Positive, Settings
+
+Batch = Mapping[str, Array]
+Logits = Float[Array, "batch length classes"]
+
+_LANES = 128  # A TPU pads to multiples of this anyway, and they split over any mesh.
+_POINTER_WIDTH = 128
+
+
+@dataclasses.dataclass(frozen=True)
+class TransformerConfig(Settings):
+    """The architecture.
+
+    Attributes:
+        embedding_width: Where it differs from a stack's width, a dense layer projects.
+        tying: `three_way` has one matrix; `two_way` gives the encoder its own; `none` has three.
+        type_embeddings: Whether the decoder is told which slot of the grammar it is to fill.
+        word_shapes: Whether the encoder is told each word's letter case.
+        dtype: What to compute in; `auto` is bfloat16 on an accelerator and float32 on a CPU.
+    """
+
+    encoder: StackConfig
+    decoder: StackConfig
+    embedding_width: Positive
+    tying: Literal["three_way", "two_way", "none"] = "three_way"
+    type_embeddings: bool = True
+    word_shapes: bool = True
+    dtype: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Sizes:
+    """What the model must know of its data.
+
+    The decoder reads and writes classes. Class `i` is the token `outputs[i]`. After those come
+    `forms` classes for each source position, which copy a form of the word that starts there.
+    """
+
+    vocabulary: int
+    outputs: np.ndarray
+    forms: int
+    shapes: int
+    slots: int
+
+
+class Encoded(NamedTuple):
+    """All that the decoder needs of a source, computed once."""
+
+    memory: list[KeysValues]
+    table: Float[Array, "outputs embedding"]
+    output_table: Float[Array, "outputs embedding"]
+    pointer_keys: Float[Array, "batch source pointer"] | None
+    pointer_inputs: Float[Array, "batch source embed"] | None
+
+
+class Transformer(nn.Module):
+    config: TransformerConfig
+    sizes: Sizes
+
+    def setup(self) -> None:
+        config, sizes, dtype = self.config, self.sizes, self.dtype
+        width, encoder, decoder = config.embedding_width, config.encoder, config.decoder
+        rows = -(-sizes.vocabulary // _LANES) * _LANES
+        # Flax makes the parameters of only those modules that the config puts to use.
+        self.embedding = layers.embedding(rows, width, "vocab", width**-0.5)
+        self.decoder_embedding = layers.embedding(rows, width, "vocab", width**-0.5)
+        self.output_embedding = layers.embedding(rows, width, "vocab", width**-0.5)
+        self.shape_embedding = layers.embedding(sizes.shapes, encoder.width, None, 0.002)
+        self.type_embedding = layers.embedding(sizes.slots, decoder.width, None, 0.5)
+        self.encoder_projection = layers.dense(encoder.width, (None, "embed"), dtype)
+        self.decoder_projection = layers.dense(decoder.width, (None, "embed"), dtype)
+        self.output_projection = layers.dense(width, ("embed", None), dtype)
+        self.pointer_query = layers.dense(sizes.forms * _POINTER_WIDTH, ("embed", None), dtype)
+        self.pointer_key = layers.dense(_POINTER_WIDTH, ("embed", None), dtype)
+        self.pointer_input = layers.dense(decoder.width, (None, "embed"), dtype)
+        self.encoder = Stack(encoder, dtype)
+        self.decoder = Stack(decoder, dtype)
+
+    @property
+    def dtype(self) -> jax.typing.DTypeLike:
+        return layers.compute_dtype(self.config.dtype)
+
+    def __call__(self, batch: Batch) -> Logits:
+        """Scores the next class at each position of packed rows, given the true ones before it."""
+        segments = batch["decoder_segment_ids"]
+        logits, _ = self.decode(
+            self.encode(batch),
+            batch["decoder_input_tokens"],
+            batch["decoder_slots"],
+            batch["decoder_positions"],
+            jnp.tril(segment_mask(segments, segments)),
+            segment_mask(segments, batch["encoder_segment_ids"]),
+        )
+        return logits
+
+    def encode(self, batch: Batch) -> Encoded:
+        config, segments = self.config, batch["encoder_segment_ids"]
+        tokens, outputs = batch["encoder_input_tokens"], self.sizes.outputs
+        states = self._embed(self.embedding(tokens), config.encoder, self.encoder_projection)
+        if config.word_shapes:
+            states += self.shape_embedding(batch["encoder_shapes"])
+        states, _ = self.encoder(
+            states, batch["encoder_positions"], segment_mask(segments, segments)
+        )
+        inputs = self.embedding if config.tying == "three_way" else self.decoder_embedding
+        table = inputs(outputs)
+        copies = self.sizes.forms > 0
+        return Encoded(
+            self.decoder.read(states),
+            table,
+            self.output_embedding(outputs) if config.tying == "none" else table,
+            self.pointer_key(states) if copies else None,
+            self.pointer_input(states) if copies else None,
+        )
+
+    def decode(
+        self,
+        encoded: Encoded,
+        classes: Int[Array, "batch length"],
+        slots: Int[Array, "batch length"],
+        positions: Positions,
+        mask: Mask,
+        source_mask: Mask,
+        cache: Cache | None = None,
+    ) -> tuple[Logits, list[KeysValues]]:
+        """Returns the logits that follow `classes`, and the decoder's keys and values."""
+        config, count = self.config, len(self.sizes.outputs)
+        vectors = jnp.take(encoded.table, classes, axis=0, mode="clip")
+        states = self._embed(vectors, config.decoder, self.decoder_projection)
+        if encoded.pointer_inputs is not None:
+            # A copied word comes back in its context, which tells the decoder how far it has got.
+            source = jnp.maximum(classes - count, 0) // self.sizes.forms
+            copied = jax.vmap(lambda rows, index: rows[index])(encoded.pointer_inputs, source)
+            states = jnp.where((classes >= count)[..., None], copied, states)
+        if config.type_embeddings:
+            states += self.type_embedding(slots)
+        memory = Memory(encoded.memory, source_mask)
+        states, seen = self.decoder(states, positions, mask, memory, cache)
+        return self._logits(states, encoded), seen
+
+    def _embed(self, vectors: Array, stack: StackConfig, projection: nn.Dense) -> States:
+        if stack.positions != "learned":  # Those are followed by a layer norm instead.
+            vectors *= self.config.embedding_width**0.5
+        return vectors if vectors.shape[-1] == stack.width else projection(vectors)
+
+    def _logits(self, states: States, encoded: Encoded) -> Logits:
+        table = encoded.output_table.astype(self.dtype)
+        outward = states if states.shape[-1] == table.shape[-1] else self.output_projection(states)
+        logits = jnp.einsum("bte,ce->btc", outward, table, preferred_element_type=jnp.float32)
+        if encoded.pointer_keys is None:
+            return logits
+        queries = self.pointer_query(states).reshape(*states.shape[:2], self.sizes.forms, -1)
+        copies = jnp.einsum(
+            "btfp,bsp->btsf",
+            queries * _POINTER_WIDTH**-0.5,
+            encoded.pointer_keys,
+            preferred_element_type=jnp.float32,
+        )
+        return jnp.concatenate([logits, copies.reshape(*states.shape[:2], -1)], axis=-1)

@@ -1,0 +1,113 @@
+"""The model directory: settings as JSON, a vocabulary, and weights. It holds no code."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import safetensors
+import safetensors.numpy
+from flax import traverse_util
+
+from drsparse.errors import DrsparseError
+from drsparse.files import replacing
+
+FORMAT_VERSION = 1
+SETTINGS = "model.json"
+WEIGHTS = "weights.safetensors"
+IN_RUN = "model"  # Where a run's MODEL_DIR keeps its best model.
+
+
+def find(path: str | os.PathLike[str]) -> Path:
+    """Returns the model directory that `path` is, or that the run at `path` holds."""
+    for folder in (Path(path), Path(path, IN_RUN)):
+        if (folder / WEIGHTS).is_file():
+            return folder
+        if (folder / SETTINGS).is_file():
+            raise DrsparseError(
+                f"has no {WEIGHTS}; a run writes it at its first evaluation", path=folder
+            )
+    cause = "holds no model" if Path(path).exists() else "no such folder"
+    raise DrsparseError(f"{cause}; give an exported model or a run's MODEL_DIR", path=path)
+
+
+def write_settings(folder: Path, parser: str, settings: Any) -> None:
+    content = {"format_version": FORMAT_VERSION, "parser": parser, "settings": settings}
+    with replacing(folder / SETTINGS) as partial:
+        partial.write_bytes(msgspec.json.format(msgspec.json.encode(content)))
+
+
+class Header(msgspec.Struct):
+    """What every model's JSON starts with. The rest is for the parser that it names."""
+
+    format_version: int
+    parser: str
+    settings: msgspec.Raw
+
+
+def read_header(folder: Path) -> Header:
+    header: Header = decode_settings(folder, (folder / SETTINGS).read_bytes(), Header)
+    if header.format_version > FORMAT_VERSION:
+        raise DrsparseError(
+            f"has format version {header.format_version}, and this drsparse reads up to "
+            f"{FORMAT_VERSION}; upgrade drsparse",
+            path=folder,
+        )
+    return header
+
+
+def decode_settings(folder: Path, content: bytes | msgspec.Raw, kind: type) -> Any:
+    try:
+        return msgspec.json.decode(content, type=kind)
+    except msgspec.DecodeError as error:
+        raise DrsparseError(f"is damaged: {error}", path=folder / SETTINGS) from None
+
+
+def write_weights(folder: Path, params: Any, facts: dict[str, Any]) -> None:
+    """Replaces the weights in one step, along with `facts` such as their step and score."""
+    flat = traverse_util.flatten_dict(params, sep="/")
+    arrays = {name: np.ascontiguousarray(array) for name, array in flat.items()}
+    with replacing(folder / WEIGHTS) as partial:
+        partial.write_bytes(safetensors.numpy.save(arrays, {"facts": json.dumps(facts)}))
+
+
+def read_weights(folder: Path) -> Any:
+    with _open_weights(folder) as weights:
+        return traverse_util.unflatten_dict(weights.get_tensors(), sep="/")
+
+
+def read_facts(folder: Path) -> dict[str, Any]:
+    """Returns the facts that were written with the weights, or none before there are weights."""
+    if not (folder / WEIGHTS).exists():
+        return {}
+    with _open_weights(folder) as weights:
+        return dict(json.loads(weights.metadata()["facts"]))
+
+
+def _open_weights(folder: Path) -> Any:
+    try:
+        return safetensors.safe_open(folder / WEIGHTS, "numpy")
+    except safetensors.SafetensorError as error:
+        raise DrsparseError(f"is damaged: {error}", path=folder / WEIGHTS) from None
+
+
+def export(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
+    """Copies a run's best model to a new folder, with its config for the record."""
+    folder, target = find(source), Path(target)
+    if target.exists() and any(target.iterdir()):
+        raise DrsparseError("is not empty; export to a new folder", path=target)
+    target.mkdir(parents=True, exist_ok=True)
+    # The weights go last, since they are what makes a folder count as a model.
+    for file in sorted(_files(folder), key=lambda file: file.name == WEIGHTS):
+        with replacing(target / file.name) as partial:
+            shutil.copyfile(file, partial)
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    yield from (file for file in folder.iterdir() if file.is_file() and file.name[0] != ".")
+    if folder.name == IN_RUN:
+        yield from folder.parent.glob("config.gin")

@@ -1,0 +1,82 @@
+"""What every parser offers: load it once, then call it on texts."""
+
+import abc
+import dataclasses
+import importlib
+import itertools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import overload
+
+from drsparse.errors import DrsparseError
+from drsparse.formats import format_meaning
+from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.parsers import directory
+
+_PARSERS = {"seq2seq": "drsparse.parsers.seq2seq.parser"}
+_CHUNK = 1024  # How many texts are sorted by length, and so held in memory, at a time.
+
+
+@dataclasses.dataclass(frozen=True)
+class Parse:
+    """A text with its meaning. It prints as boxes.
+
+    Attributes:
+        fault: Why there is no well-formed meaning, in which case `meaning` is the empty one.
+            Only a parser with typed decoding turned off can give one.
+    """
+
+    text: str
+    meaning: Meaning = dataclasses.field(default_factory=Clauses)
+    fault: str | None = None
+
+    def to(self, notation: str) -> str:
+        """Returns the meaning in a notation, such as `box`, `term`, `typed` or `clf`."""
+        return format_meaning(self.meaning, notation)
+
+    def __str__(self) -> str:
+        return self.to("box")
+
+
+class Parser(abc.ABC):
+    @overload
+    def parse(self, texts: str) -> Parse: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def parse(self, texts: Iterable[str]) -> list[Parse]: ...
+
+    def parse(self, texts: str | Iterable[str]) -> Parse | list[Parse]:
+        """Returns the parse of a text, or of each of several. A blank one has the empty meaning."""
+        return next(self.stream([texts])) if isinstance(texts, str) else list(self.stream(texts))
+
+    def stream(self, texts: Iterable[str]) -> Iterator[Parse]:
+        """Yields a parse for each text, in order, without holding them all."""
+        numbered = enumerate(texts, 1)
+        while chunk := list(itertools.islice(numbered, _CHUNK)):
+            for number, text in chunk:
+                if refusal := self.refusal(text):
+                    raise DrsparseError(refusal, line=number)
+            parses = iter(self._parse([text for _, text in chunk if text.strip()]))
+            yield from (next(parses) if text.strip() else Parse(text) for _, text in chunk)
+
+    @abc.abstractmethod
+    def refusal(self, text: str) -> str | None:
+        """Returns why a text cannot be parsed whole, if it cannot."""
+
+    @abc.abstractmethod
+    def _parse(self, texts: Sequence[str]) -> list[Parse]: ...
+
+
+def load(path: str | os.PathLike[str], *, beams: int | None = None) -> Parser:
+    """Loads an exported model, or the best model of the run in a MODEL_DIR.
+
+    Args:
+        path: The folder.
+        beams: How wide to search, if not as the model was evaluated. 1 is greedy, and fastest.
+    """
+    folder = directory.find(path)
+    kind = directory.read_header(folder).parser
+    if kind not in _PARSERS:
+        raise DrsparseError(f"holds a {kind!r} model, which is not a parser", path=folder)
+    parser: Parser = importlib.import_module(_PARSERS[kind]).load(folder, beams)
+    return parser

@@ -1,0 +1,1 @@
+"""The parser that writes a term token by token, under its grammar."""

@@ -1,0 +1,79 @@
+"""Lays parameters and batches out on a `(data, model)` mesh, by their logical axes."""
+
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import flax.linen as nn
+import jax
+from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
+
+from drsparse.errors import DrsparseError
+from drsparse.settings import Positive, Settings
+
+Rules = tuple[tuple[str, str | None], ...]
+
+STANDARD_RULES: Rules = (
+    ("batch", "data"),
+    *((axis, "model") for axis in ("vocab", "mlp", "heads", "joined_kv")),
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Partitioning(Settings):
+    """How to split the work over all devices.
+
+    Attributes:
+        num_partitions: The size of the `model` axis. The `data` axis gets the other devices.
+        fully_sharded: Whether parameters and optimiser state are split over `data` too.
+        rules: Pairs of a logical axis and a mesh axis. The first that applies wins.
+    """
+
+    num_partitions: Positive = 1
+    fully_sharded: bool = False
+    rules: Rules = STANDARD_RULES
+
+    @functools.cached_property
+    def mesh(self) -> Mesh:
+        data, rest = divmod(jax.device_count(), self.num_partitions)
+        if rest:
+            raise DrsparseError(
+                f"num_partitions = {self.num_partitions} does not divide the "
+                f"{jax.device_count()} device(s); lower it, or emulate more with --cpu_devices"
+            )
+        for logical, axis in self.rules:
+            if axis not in ("data", "model", None):
+                raise DrsparseError(f"the rule for {logical!r} names {axis!r}; use data or model")
+        return jax.make_mesh((data, self.num_partitions), ("data", "model"), (AxisType.Auto,) * 2)
+
+    @property
+    def _rules(self) -> Rules:
+        return (*self.rules, ("embed", "data")) if self.fully_sharded else self.rules
+
+    @property
+    def batch(self) -> NamedSharding:
+        return NamedSharding(self.mesh, PartitionSpec("data"))
+
+    @contextlib.contextmanager
+    def activations(self) -> Iterator[None]:
+        """While this is open, the axis names on a model's activations take effect."""
+        mesh = jax.sharding.use_abstract_mesh(self.mesh.abstract_mesh)
+        with mesh, nn.logical_axis_rules(self._rules):
+            yield
+
+    def shardings(self, boxed: Any) -> Any:
+        """Returns the sharding of each array of a tree whose leaves may name their axes."""
+        result = nn.logical_to_mesh_sharding(nn.get_partition_spec(boxed), self.mesh, self._rules)
+        jax.tree.map_with_path(self._check, nn.unbox(boxed), result)
+        return result
+
+    def _check(self, path: Any, array: Any, sharding: NamedSharding) -> None:
+        for size, axis in zip(array.shape, sharding.spec, strict=False):
+            if axis and size % self.mesh.shape[axis]:
+                raise DrsparseError(
+                    f"{jax.tree_util.keystr(path, simple=True, separator='/')} has an axis of "
+                    f"{size}, which the mesh's {self.mesh.shape[axis]} {axis} devices do not "
+                    "divide; change the model's size or the Partitioning"
+                )

@@ -1,0 +1,52 @@
+"""All that the trainer knows of what it trains."""
+
+import abc
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import grain
+import numpy as np
+from jaxtyping import Array
+
+Measures: TypeAlias = dict[str, tuple[Array, Array]]  # Each a sum, and the count that it is over.
+
+
+class Task(abc.ABC):
+    """A data source, a model, a loss and a score. `prepare` comes before all but `fingerprint`."""
+
+    @abc.abstractmethod
+    def fingerprint(self) -> str:
+        """Returns a hash of the training data, and raises if there is none."""
+
+    @abc.abstractmethod
+    def prepare(self, folder: Path) -> None:
+        """Learns what the model needs of the data, unless `folder` has that, and keeps it there."""
+
+    @abc.abstractmethod
+    def init(self, key: Array) -> Any:
+        """Returns random parameters, each boxed with the names of its logical axes."""
+
+    @abc.abstractmethod
+    def pretrained(self) -> Mapping[str, np.ndarray]:
+        """Returns starting values for parameters, by path. NaN keeps the random value."""
+
+    @abc.abstractmethod
+    def batches(self, size: int, seed: int, host: int, hosts: int) -> grain.IterDataset[Any]:
+        """Returns one host's endless training batches, each of `size` rows."""
+
+    @abc.abstractmethod
+    def loss(self, params: Any, batch: Mapping[str, Array], key: Array | None) -> Measures:
+        """Returns `loss`, which is summed over tokens, and whatever else is worth logging."""
+
+    @abc.abstractmethod
+    def evaluate(self, params: Any, split: str) -> dict[str, float]:
+        """Returns metrics over every example of a split. The first says which weights are best."""
+
+    @abc.abstractmethod
+    def save(self, folder: Path, params: Any, facts: dict[str, Any]) -> None:
+        """Puts weights in the prepared `folder`, in place of any that are there."""
+
+    @abc.abstractmethod
+    def saved_facts(self, folder: Path) -> dict[str, Any]:
+        """Returns the facts of the last `save`, or none."""
