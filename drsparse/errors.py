@@ -53,6 +53,10 @@ class DrsparseError(Exception):
         return f"{message}\n    {excerpt}\n    {caret}"
 
 
+class LimitError(DrsparseError):
+    """Input past a limit of size or nesting. It may be well-formed, so it is never scored wrong."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """Returns the end of a message about an unknown `name`: the nearest known one, if any is near.
 

@@ -2,7 +2,7 @@
 
 import re
 
-from drsparse.errors import DrsparseError, suggestion
+from drsparse.errors import DrsparseError, LimitError, suggestion
 from drsparse.logic.grammar import (
     CLOSE,
     CLOSE_LIST,
@@ -49,7 +49,7 @@ class Cursor:
                 self.accessible.append(token)
         elif move.resume:
             if len(self._frames) == MAX_DEPTH:
-                raise DrsparseError(f"the term is nested more than {MAX_DEPTH} levels deep")
+                raise LimitError(f"the term is nested more than {MAX_DEPTH} levels deep")
             self._frames.append((move.resume, len(self.accessible)))
         self.state = state = move.target or self._frames.pop()[0]
         if state.seals:
