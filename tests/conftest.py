@@ -1,12 +1,30 @@
 import os
+import socket
 import tarfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+# Before JAX is imported. Commands that the tests start inherit all of these.
+os.environ.update(JAX_PLATFORMS="cpu", JAX_NUM_CPU_DEVICES="8", HF_HUB_OFFLINE="1")
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    """Keeps the tests off the network and out of the user's own folders."""
+
+    def refuse(*arguments, **options):
+        pytest.fail(f"a test tried to reach the network: {arguments}")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "getaddrinfo", refuse)
+        patch.setattr(socket.socket, "connect", refuse)
+        patch.setenv("TFDS_DATA_DIR", str(tmp_path_factory.mktemp("tfds")))
+        yield
 
 
 @pytest.fixture(scope="session")
