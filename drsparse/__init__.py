@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from drsparse.errors import DrsparseError as DrsparseError
+    from drsparse.formats.conversion import convert as convert
+    from drsparse.formats.conversion import read as read
+    from drsparse.formats.conversion import read_one as read_one
+    from drsparse.formats.conversion import write as write
     from drsparse.parsers.parser import load as load
     from drsparse.scoring.scorer import score as score
 
@@ -14,6 +18,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "load": "drsparse.parsers.parser",
     "DrsparseError": "drsparse.errors",
+    "convert": "drsparse.formats.conversion",
+    "read": "drsparse.formats.conversion",
+    "read_one": "drsparse.formats.conversion",
+    "write": "drsparse.formats.conversion",
     "score": "drsparse.scoring.scorer",
 }
 __all__ = list(_HOMES)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
+from drsparse.formats.term import quote
 from drsparse.logic.drs_grammar import SENSE
 from drsparse.logic.pmb_grammar import relation_predicate
 from drsparse.logic.terms import Constant, Drs, Lab, Lam, Literal, Sdrs, Term, Variable
@@ -117,7 +118,7 @@ def _relation(relation: Literal) -> Row:
 
 def _quoted(text: str) -> str:
     drawn = re.search(r"[\u2500-\u257f]", text)  # These would pass for a border.
-    return json.dumps(text, ensure_ascii=bool(drawn) or not text.isprintable())
+    return json.dumps(text) if drawn else quote(text)
 
 
 def _word(constant: Term | str) -> str:

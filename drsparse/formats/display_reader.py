@@ -21,7 +21,7 @@ _INFIXES = {symbol: name for name, symbol in display.INFIXES.items()}
 _COMPARISONS = {symbol: name for name, symbol in display.COMPARISONS.items()}
 _TOKEN = re.compile(rf"{STRING}|{display.WORD}|\S")
 _CONCEPT = re.compile(rf"(?s)(.*)\.({SENSE.pattern})")
-_is_word = re.compile(rf"{STRING}|{display.WORD}").fullmatch
+is_word = re.compile(rf"{STRING}|{display.WORD}").fullmatch
 _Item = TypeVar("_Item")
 
 
@@ -80,7 +80,7 @@ class _Reader:
         return Variable.named(self._take().removesuffix(suffix))
 
     def _word(self) -> Constant:
-        if not _is_word(self._peek()):
+        if not is_word(self._peek()):
             raise self._error("a word")
         word = self._take()
         return Constant(unquote(word) if word.startswith('"') else word)
@@ -158,9 +158,9 @@ class _Reader:
         if self._skip("["):
             name, holders = self._word(), self._until("]", self._argument)
             return Literal("content" if holders else "link", (*holders, self._operand(), name))
-        if _is_word(first) and second == "(":
+        if is_word(first) and second == "(":
             return self._basic()
-        if _is_word(first) and second == ":":
+        if is_word(first) and second == ":":
             labelled = self._labelled()
             return Literal("prop", (labelled.label, labelled.body))
         if second == display.EQUALS or second in _COMPARISONS:

@@ -13,13 +13,12 @@ class Note(NamedTuple):
     Attributes:
         spans: The stretches of the text that it comes from, in characters, end excluded.
         confidence: How sure the parser was of it, from 0 to 1.
-        tokens: The GMB's ids of its words: 1000 × sentence + position.
-        pointer: The label of the box that it belongs to, if not the one it stands in.
+        pointer: The box that it belongs to, if not the one it stands in. A term's boxes are
+            `b1`, `b2` and so on as they are written; a higher number is a presupposition's.
     """
 
     spans: tuple[tuple[int, int], ...] = ()
     confidence: float | None = None
-    tokens: tuple[int, ...] = ()
     pointer: str | None = None
 
 
@@ -38,3 +37,12 @@ class Entry:
     fault: DrsparseError | None = None
     id: str | None = None
     notes: tuple[Note, ...] = ()
+
+    def to(self, notation: str) -> str:
+        """Returns the meaning alone, in any notation."""
+        from drsparse.formats.streams import format_meaning  # It needs this module.
+
+        return format_meaning(self.meaning, notation)
+
+    def __str__(self) -> str:
+        return self.to("box")

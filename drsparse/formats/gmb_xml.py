@@ -6,12 +6,12 @@ from lxml import etree
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.cursor import MAX_DEPTH, is_variable
+from drsparse.logic.pmb_grammar import relation_predicate
 from drsparse.logic.terms import Constant, Drs, Lab, Literal, Sdrs, Term, Variable, join
 from drsparse.logic.variables import renumber
 
 Element = etree._Element
 
-_LOWER_CASE_ROLES = frozenset({"agent", "patient", "theme", "recipient", "topic"})
 _BESIDE_THE_TERM = frozenset({"indexlist", "tokens", "taggedtokens"})
 _PLAIN = {
     **{name: name for name in ("lam", "app", "merge", "sub", "not", "nec", "pos", "imp", "or")},
@@ -38,6 +38,7 @@ def parse_xml(content: bytes, path: object = None) -> Element:
         resolve_entities=False,
         remove_blank_text=True,
         remove_comments=True,
+        remove_pis=True,
         huge_tree=True,
         collect_ids=False,  # The GMB's ids are numbers, which XML forbids.
     )
@@ -143,8 +144,7 @@ def _basic(element: Element) -> Literal:
             return literal("named", one, text("symbol"), element.get("class") or text("type"))
         case "rel":
             symbol = text("symbol")
-            is_role = symbol in _LOWER_CASE_ROLES or symbol[:1].isupper()
-            return literal("role" if is_role else "rel", two, symbol)
+            return literal("rel" if relation_predicate(symbol) == "rel" else "role", two, symbol)
         case "drel":
             return literal("rel", two, text("sym"))
         case "eq":

@@ -2,7 +2,8 @@
 
 The module has `format_entry(entry) -> str`, which gives one entry without a final line end, and,
 if the notation can be read, `read(text) -> Iterator[Entry]`. It may also have
-`losses(meaning) -> Iterable[str]`, which names what of a meaning it cannot write.
+`losses(meaning)` and `entry_losses(entry)`, which name what else it cannot write, and the `HEAD`
+and `TAIL` of a file.
 """
 
 import importlib
@@ -25,16 +26,18 @@ class Notation(NamedTuple):
         module_name: Its module in `drsparse.formats`.
         extensions: The ends of its files' names.
         telltale: A pattern that lines of its files match. Empty if it cannot be read.
-        keeps: Which of `text`, `id` and the fields of `Note` it has room for.
+        keeps: Which of `text`, `id`, `comments` and the fields of `Note` it has room for.
         between: What separates two entries, beside the line end after each.
+        shows: `term` or `clauses`, if it turns every meaning into that structure.
     """
 
     name: str
     module_name: str
     extensions: str
-    telltale: str
+    telltale: str = ""
     keeps: str = "text"
     between: str = ""
+    shows: str = ""
 
     @property
     def module(self) -> ModuleType:
@@ -42,23 +45,34 @@ class Notation(NamedTuple):
 
 
 _START = r"(?:^|\t) *"
+_SBN = _START + r"([A-Z]+ +[<>+-]\d+ +)*\S+\.[nvarx]\.\d+(\s|$)"
+_CLAUSE = r'^\s*[a-z]+\d+\s+(\S+\s+"[a-z]\.\d+"|[A-Z]\S*)(\s+\S+){1,2}\s*(%[^\t]*)?$'
+_TYPED = _START + r"(lam:term|s?drs:s?drs|lab:partition|\w+:predicate)(\s|$)"
+_TERM = _START + r"(lam|lab|s?drs|merge|alfa|app) *\("
+_NLTK = _START + r"[-(]*((DRS)?\(\[|\\[A-Za-z][\w ]*\.)"
+_XML = r"^\s*<(\?xml|/?[a-z][\w-]*(\s+[\w:]+=|/?>))"
+_JSON = r'^[\s\[]*\{\s*("|$)'
+_PENMAN = r"^\s*\(\s*[^\s/]+\s*/"
+_ANNOTATED = "text id spans comments"
 # The first telltale that fits names the notation, so the loosest patterns come last.
 NOTATIONS = {
     notation.name: notation
     for notation in (
-        Notation("box", "box", ".box", r"[┌╔][─═ ]", "text", "\n"),
-        Notation("typed", "typed", ".typed", _START + r"(lam:term|s?drs:s?drs|\w+:predicate) "),
-        Notation("term", "term", ".term .terms", _START + r"(lam|lab|s?drs|merge|alfa|app) *\("),
-        Notation("penman", "penman", ".penman .amr", r"^\s*\(\s*[^\s/]+\s*/", "text id", "\n"),
-        Notation(
-            "clf",
-            "clf",
-            ".clf",
-            r'^\s*[a-z]+\d+\s+(\S+\s+"[a-z]\.\d+"|[A-Z]\S*)(\s+\S+){1,2}\s*(%[^\t]*)?$',
-            "text id spans",
-            "\n",
-        ),
-        Notation("sbn", "sbn", ".sbn", _START + r"([A-Z]+ [<>+-]\d+ +)*\S+\.[nvarx]\.\d+(\s|$)"),
+        Notation("json", "json_lines", ".json .jsonl", _JSON, f"{_ANNOTATED} confidence pointer"),
+        Notation("xml", "boxer_xml", ".xml", _XML, "text id spans pointer"),
+        Notation("xml-1.0", "early_xml", "", _XML, "text id spans"),
+        Notation("latex", "latex", ".tex", r"\\begin\{array\}", "text", "\n", "term"),
+        Notation("box", "box", ".box", r"[┌╔][─═ ]", "text", "\n", "term"),
+        Notation("typed", "typed", ".typed", _TYPED, shows="term"),
+        Notation("term", "term", ".term .terms", _TERM, shows="term"),
+        Notation("nltk", "nltk_drt", ".nltk .drt", _NLTK, shows="term"),
+        Notation("penman", "penman", ".penman .amr", _PENMAN, "text id", "\n", "clauses"),
+        Notation("clf", "clf", ".clf", _CLAUSE, _ANNOTATED, "\n", "clauses"),
+        Notation("sbn", "sbn", ".sbn", _SBN, shows="clauses"),
+        Notation("sbn-multiline", "sbn_multiline", "", _SBN, _ANNOTATED, "\n", "clauses"),
+        Notation("fol", "fol", ".fol"),
+        Notation("tptp", "tptp", ".tptp .p", keeps="text id"),
+        Notation("smtlib", "smtlib", ".smt2", between="(reset)\n"),
     )
 }
 READABLE = [name for name, notation in NOTATIONS.items() if notation.telltale]

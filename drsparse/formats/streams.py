@@ -1,5 +1,6 @@
 """Reading and writing whole files, in any notation."""
 
+import dataclasses
 import os
 from collections.abc import Iterable, Iterator
 from typing import TextIO
@@ -14,6 +15,7 @@ from drsparse.formats.notations import (
     find_notation,
     resemblance,
 )
+from drsparse.formats.structure import as_clauses
 from drsparse.logic.clauses import Meaning
 
 
@@ -68,8 +70,11 @@ def write(entries: Iterable[Entry], notation: str, stream: TextIO) -> None:
     module = target.module
     stream.write(getattr(module, "HEAD", ""))
     for position, entry in enumerate(entries):
+        if target.name == "tptp" and not entry.id:  # The axioms of a file need distinct names.
+            entry = dataclasses.replace(entry, id=f"meaning {position + 1}")
         try:
-            text = module.format_entry(entry)
+            flatten = entry.notes and target.shows == "clauses"
+            text = module.format_entry(as_clauses(entry) if flatten else entry)
         except DrsparseError as error:
             raise error.at(line=entry.line) from None
         stream.write(f"{target.between if position else ''}{text}\n")

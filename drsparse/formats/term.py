@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from drsparse.errors import DrsparseError
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import format_line, read_lines
-from drsparse.logic.cursor import MAX_DEPTH, Cursor
+from drsparse.logic.cursor import Cursor
 from drsparse.logic.grammar import CLOSE, CLOSE_LIST, Move, Type
-from drsparse.logic.nesting import to_term
+from drsparse.logic.nesting import to_term, too_deep
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.terms import Argument, Constant, Term, Variable, split
 from drsparse.logic.tokens import assemble, from_tokens, to_tokens
@@ -27,6 +27,10 @@ def format_constant(text: str) -> str:
     """Quotes a constant if the notation needs it."""
     if re.fullmatch(_BARE, text) and text.isprintable():
         return text
+    return quote(text)
+
+
+def quote(text: str) -> str:
     return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
@@ -64,7 +68,7 @@ def within_depth() -> Iterator[None]:
     try:
         yield
     except RecursionError:
-        raise DrsparseError(f"the term is nested more than {MAX_DEPTH} levels deep") from None
+        raise too_deep() from None
 
 
 def _moves(text: str) -> Iterator[tuple[str, Move]]:
@@ -110,7 +114,7 @@ def unquote(string: str) -> str:
 
 def located(error: DrsparseError, text: str, offset: int, width: int) -> DrsparseError:
     start = text.rfind("\n", 0, offset) + 1
-    return DrsparseError(
+    return type(error)(
         error.cause,
         line=text.count("\n", 0, offset) + 1 if "\n" in text else None,
         column=offset - start + 1,

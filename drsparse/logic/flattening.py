@@ -152,7 +152,7 @@ class _Flattener:
             *holders, box, name = condition.arguments
             symbol, names, nested = _word(name), list(map(_argument, holders)), (box,)
         else:
-            symbol, *names = _basic(condition)
+            symbol, *names = basic_clause(condition)
             nested = ()
         labels = [self._label(term) for term in nested]
         self._clauses.append(Clause(label, symbol, (*names, *labels)))
@@ -166,7 +166,7 @@ class _Flattener:
         return next(self._labels)
 
 
-def _basic(condition: Literal) -> tuple[str, str, str]:
+def basic_clause(condition: Literal) -> tuple[str, str, str]:
     """Returns the symbol and both arguments of a condition that holds no box."""
     first, second, *_ = condition.arguments
     last = _word(condition.arguments[-1]) if len(condition.arguments) == 3 else ""

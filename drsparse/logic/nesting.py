@@ -4,12 +4,12 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clause, Clauses, Meaning, is_constant
+from drsparse.errors import DrsparseError, LimitError
+from drsparse.logic.clauses import Clauses, Meaning, is_constant
 from drsparse.logic.cursor import MAX_DEPTH, is_variable
 from drsparse.logic.drs_grammar import LABEL_SORT, LAMBDA_SORT, REFERENT_SORTS
 from drsparse.logic.flattening import BOX_OPERATORS, OPERATORS
-from drsparse.logic.outline import SCOPE_RELATIONS, Kind, Outline, inner_boxes
+from drsparse.logic.outline import Kind, Outline, inner_boxes
 from drsparse.logic.pmb_grammar import COMPARISON
 from drsparse.logic.terms import Constant, Drs, Lab, Lam, Literal, Sdrs, Term, Variable, merge
 
@@ -30,8 +30,33 @@ def nest(meaning: Clauses) -> tuple[Term, list[int]]:
     return nester.term(), nester.origins
 
 
-def _literal(predicate: str, *arguments: Term | str) -> Literal:
+def too_deep() -> LimitError:
+    return LimitError(f"the meaning is nested more than {MAX_DEPTH} levels deep")
+
+
+def literal(predicate: str, *arguments: Term | str) -> Literal:
+    """Builds a literal, with a constant for each string."""
     return Literal(predicate, tuple(Constant(a) if isinstance(a, str) else a for a in arguments))
+
+
+def basic_condition(symbol: str, first: Term, second: Term) -> Literal:
+    """Returns the condition of a clause that is no concept and holds no box."""
+    prefix, _, suffix = symbol.partition("_")
+    match prefix, first, second:
+        case "Named", Variable(), Literal(_, (name,)) if suffix:
+            return literal("named", first, name, suffix)
+        case "Card", Variable(), Literal(_, (number,)):
+            return literal("card", first, number, suffix or "eq")
+        case "Timex", Variable(), Literal(_, (time,)) if not suffix:
+            date = _DATE.fullmatch(str(time))
+            value = literal("date", *date.groups()) if date else literal("time", time)
+            return literal("timex", first, value)
+        case "Rel", Variable(), Variable() if suffix:
+            return literal("rel", first, second, suffix)
+    if symbol == "EQU":
+        return literal("eq", first, second)
+    compares = re.fullmatch(COMPARISON.pattern, symbol)
+    return literal("comp" if compares else "role", first, second, symbol)
 
 
 class _Nester:
@@ -68,27 +93,14 @@ class _Nester:
         return self._variables[name]
 
     def _argument(self, name: str) -> Term:
-        return _literal("const", name[1:-1]) if is_constant(name) else self._variable(name)
+        return literal("const", name[1:-1]) if is_constant(name) else self._variable(name)
 
     def _label(self, box: str) -> Variable:
         return self._labels.setdefault(box, Variable(LABEL_SORT, len(self._labels) + 1))
 
-    def _owned(self, box: str, place: int) -> bool:
-        return self._outline.owners.get(box) == place
-
-    def _continues(self, place: int) -> bool:
-        """Whether a clause brings in a box as the next segment of its discourse."""
-        _, symbol, arguments = self._clauses[place]
-        joins = self._outline.kinds[place] is Kind.LINK and symbol not in SCOPE_RELATIONS
-        return joins and self._owned(arguments[0], place)
-
     def _box(self, box: str, depth: int, *, labelled: bool = False) -> Term:
         """Returns a box together with those that continue it."""
-        links, pending = [], [box]
-        while pending:
-            following = list(filter(self._continues, self._outline.contents[pending.pop()]))
-            links += following
-            pending += [self._clauses[place].arguments[0] for place in reversed(following)]
+        links = self._outline.continuations(box)
         if not links:
             if box in self._outline.shared and not labelled:
                 return Lab(self._label(box), self._presupposing(box, depth + 1))
@@ -96,7 +108,7 @@ class _Nester:
         boxes = [box, *(self._clauses[place].arguments[0] for place in links)]
         segments = [Lab(self._label(name), self._presupposing(name, depth + 2)) for name in boxes]
         relations = [
-            _literal("drel", self._label(first), self._label(second), symbol)
+            literal("drel", self._label(first), self._label(second), symbol)
             for first, symbol, (second,) in map(self._clauses.__getitem__, links)
         ]
         return Sdrs(tuple(segments), tuple(relations))
@@ -104,25 +116,15 @@ class _Nester:
     def _presupposing(self, box: str, depth: int) -> Term:
         wrappers = self._outline.presupposed[box]
         if depth + len(wrappers) + 2 > MAX_DEPTH:
-            raise DrsparseError(
-                f"as a term, the boxes are nested more than {MAX_DEPTH} levels deep"
-            )
+            raise too_deep()
         boxes = [self._box(name, depth + level) for level, (name, _) in enumerate(wrappers, 1)]
         term = self._contents(box, depth + len(wrappers))
         for (_, kind), presupposed in zip(reversed(wrappers), reversed(boxes), strict=True):
-            term = _literal("alfa", kind, presupposed, term)
+            term = literal("alfa", kind, presupposed, term)
         return term
 
     def _contents(self, box: str, depth: int) -> Term:
-        referents, conditions, discourse = [], [], []
-        for place in self._outline.contents[box]:
-            kind = self._outline.kinds[place]
-            if kind is Kind.REFERENT:
-                referents.append(place)
-            elif kind in (Kind.SEGMENT, Kind.RELATION):
-                discourse.append(place)
-            elif not self._continues(place) and not self._owned(box, place):
-                conditions.append(place)
+        referents, conditions, discourse = self._outline.parts(box)
         self.origins += referents
         plain = Drs(
             tuple(self._variable(self._clauses[place].arguments[0]) for place in referents),
@@ -140,11 +142,11 @@ class _Nester:
             segments += [
                 Lab(self._label(box), self._box(box, depth + 2, labelled=True))
                 for box in dict.fromkeys(boxes)
-                if self._owned(box, place)
+                if self._outline.owns(box, place)
             ]
             if self._outline.kinds[place] is Kind.RELATION:
                 name = symbol[4:] if symbol.removeprefix("REL_") in OPERATORS else symbol
-                relations.append(_literal("rel", *map(self._label, boxes), name.lower()))
+                relations.append(literal("rel", *map(self._label, boxes), name.lower()))
         if not segments:
             clause = self._clauses[places[0]]
             raise DrsparseError(f"`{clause}` names a segment that stands in another box")
@@ -155,39 +157,20 @@ class _Nester:
         _, symbol, arguments = clause
         self.origins.append(place)
         if kind is Kind.CONCEPT:
-            return _literal("pred", self._argument(arguments[1]), symbol, arguments[0][1:-1])
+            return literal("pred", self._argument(arguments[1]), symbol, arguments[0][1:-1])
         if kind is Kind.BASIC:
-            return self._basic(clause)
+            return basic_condition(symbol, *map(self._argument, arguments))
         boxes = list(self._inner(place, depth + 1))
         if kind is Kind.OPERATOR:
-            return _literal(_PREDICATES[symbol], *boxes)
+            return literal(_PREDICATES[symbol], *boxes)
         if kind is Kind.LINK:
-            return _literal("link", *boxes, symbol)
+            return literal("link", *boxes, symbol)
         if symbol == "PRP" and not is_constant(arguments[0]):
-            return _literal("prop", self._variable(arguments[0]), *boxes)
-        return _literal("content", self._argument(arguments[0]), *boxes, symbol)
+            return literal("prop", self._variable(arguments[0]), *boxes)
+        return literal("content", self._argument(arguments[0]), *boxes, symbol)
 
     def _inner(self, place: int, depth: int) -> Iterator[Term]:
         boxes = inner_boxes(self._clauses[place], self._outline.kinds[place])
         for position, box in enumerate(boxes):
-            owned = self._owned(box, place) and box not in boxes[:position]
+            owned = self._outline.owns(box, place) and box not in boxes[:position]
             yield self._box(box, depth) if owned else self._label(box)
-
-    def _basic(self, clause: Clause) -> Literal:
-        first, second = map(self._argument, clause.arguments)
-        prefix, _, suffix = clause.symbol.partition("_")
-        match prefix, first, second:
-            case "Named", Variable(), Literal(_, (name,)) if suffix:
-                return _literal("named", first, name, suffix)
-            case "Card", Variable(), Literal(_, (number,)):
-                return _literal("card", first, number, suffix or "eq")
-            case "Timex", Variable(), Literal(_, (time,)) if not suffix:
-                date = _DATE.fullmatch(str(time))
-                value = _literal("date", *date.groups()) if date else _literal("time", time)
-                return _literal("timex", first, value)
-            case "Rel", Variable(), Variable() if suffix:
-                return _literal("rel", first, second, suffix)
-        if clause.symbol == "EQU":
-            return _literal("eq", first, second)
-        compares = re.fullmatch(COMPARISON.pattern, clause.symbol)
-        return _literal("comp" if compares else "role", first, second, clause.symbol)

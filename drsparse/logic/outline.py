@@ -99,6 +99,36 @@ class Outline:
         self._attach_all()
         self.main = self._place_loose_boxes()
 
+    def owns(self, box: str, place: int) -> bool:
+        """Tells whether the clause at `place` is the one that brings `box` into the tree."""
+        return self.owners.get(box) == place
+
+    def parts(self, box: str) -> tuple[list[int], list[int], list[int]]:
+        """Returns the places of a box's referents, its conditions, and its segments' clauses."""
+        referents, conditions, discourse = [], [], []
+        for place in self.contents[box]:
+            if self.kinds[place] is Kind.REFERENT:
+                referents.append(place)
+            elif self.kinds[place] in (Kind.SEGMENT, Kind.RELATION):
+                discourse.append(place)
+            elif not self._continues(place) and not self.owns(box, place):
+                conditions.append(place)
+        return referents, conditions, discourse
+
+    def continuations(self, box: str) -> list[int]:
+        """Returns the places of the links that carry the discourse on from `box`, to its end."""
+        links, pending = [], [box]
+        while pending:
+            following = list(filter(self._continues, self.contents[pending.pop()]))
+            links += following
+            pending += [self._clauses[place].arguments[0] for place in reversed(following)]
+        return links
+
+    def _continues(self, place: int) -> bool:
+        _, symbol, arguments = self._clauses[place]
+        joins = self.kinds[place] is Kind.LINK and symbol not in SCOPE_RELATIONS
+        return joins and self.owns(arguments[0], place)
+
     def _root(self, box: str) -> str:
         path = []
         while box in self._roots:

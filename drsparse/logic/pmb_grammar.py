@@ -43,9 +43,9 @@ _LAB = DRS_GRAMMAR.categories["segment"].productions[0]
 
 def relation_predicate(symbol: str) -> str:
     """Tells by its name whether a relation between referents is a `comp`, `role` or `rel`."""
-    if re.fullmatch(COMPARISON.pattern, symbol):
-        return "comp"
-    return "role" if symbol in _LOWER_CASE_ROLES or symbol[:1].isupper() else "rel"
+    if not symbol[:1].isupper():
+        return "role" if symbol in _LOWER_CASE_ROLES else "rel"
+    return "comp" if re.fullmatch(COMPARISON.pattern, symbol) else "role"
 
 
 def _extended(name: str, *productions: Production, sorts: str = "") -> Category:

@@ -1,0 +1,75 @@
+"""Takes gold meanings through each notation and back, and scores them against themselves.
+
+For each corpus and notation it counts the meanings that come back with a score of 1, those that
+do not and were said to lose something, and those that lose something unannounced.
+
+example:
+  python benchmarks/notations.py dev.clf dev.sbn sentences.terms --every 10
+"""
+
+import argparse
+import io
+import time
+
+import drsparse
+from drsparse import formats
+from drsparse.files import read_text
+from drsparse.formats.conversion import losses
+from drsparse.formats.notations import READABLE
+from drsparse.logic.checking import failures
+
+# What a score cannot see, and so cannot excuse a score below 1.
+UNSCORED = ("the text", "the document", "comments", "alignments", "any span", "λ", "which segm")
+GRAPHS = ("sbn", "sbn-multiline", "penman")
+
+
+def through(entries, notation):
+    """Returns `entries` written and read again, and the CPU seconds of each step."""
+    stream, start = io.StringIO(), time.process_time()
+    formats.write(entries, notation, stream)
+    written = time.process_time()
+    back = list(formats.read_string(stream.getvalue(), notation))
+    return back, written - start, time.process_time() - written
+
+
+def round_trip(entries, notation, home):
+    """Returns the three counts, and the CPU seconds of writing and of reading."""
+    back, *seconds = through(entries, notation)
+    if (notation in GRAPHS) != (home in GRAPHS):  # The two have different scores.
+        back, *_ = through(back, home)
+    whole = announced = silent = 0
+    for entry, tally in zip(entries, drsparse.score(back, entries).tallies, strict=True):
+        if tally.matched == tally.predicted == tally.gold:
+            whole += 1
+        elif any(not lost.startswith(UNSCORED) for lost in losses(entry, notation)):
+            announced += 1
+        else:
+            silent += 1
+    return whole, announced, silent, *seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth meaning")
+    parser.add_argument("--notations", nargs="+", default=sorted(set(READABLE) - {"xml-1.0"}))
+    arguments = parser.parse_args()
+    for path in arguments.files:
+        entries = list(formats.read_file(path))[:: arguments.every]
+        home = formats.identify(read_text(path), path=path).name
+        gold = [entry for entry in entries if not entry.fault and not failures(entry.meaning)]
+        print(f"{path}: {len(gold)} well-formed meanings of {len(entries)}")
+        print(
+            f"  {'':14}{'score 1':>9}{'announced':>11}{'silent':>8}{'write ms':>10}{'read ms':>9}"
+        )
+        for notation in arguments.notations:
+            whole, announced, silent, *seconds = round_trip(gold, notation, home)
+            write, read = (1000 * each / len(gold) for each in seconds)
+            row = f"{notation:14}{whole:9}{announced:11}{silent:8}{write:10.2f}{read:9.2f}"
+            print(f"  {row}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""Writes the meanings of a file in another notation, one output for each input.
+
+What the new notation cannot keep is listed on standard error.
+
+examples:
+  drsparse convert dev.clf --to box
+  drsparse convert dev.sbn -o dev.json
+  echo 'cat.n.01 purr.v.01 Agent -1' | drsparse convert --to fol
+"""
+
+import argparse
+import dataclasses
+import sys
+from collections.abc import Iterable, Iterator
+
+from drsparse.errors import DrsparseError
+from drsparse.files import STANDARD_STREAM, display_name, writing
+from drsparse.formats import Entry, format_meaning, read_file
+from drsparse.formats.conversion import convert_entries, target_notation, without_faults
+from drsparse.formats.notations import NOTATIONS, READABLE
+from drsparse.logic.clauses import Clauses
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        nargs="?",
+        default=STANDARD_STREAM,
+        help="standard input if left out",
+    )
+    parser.add_argument(
+        "--to",
+        metavar="FORMAT",
+        help=f"{', '.join(NOTATIONS)}; by default, what the extension of -o says",
+    )
+    parser.add_argument(
+        "--from",
+        dest="source",
+        metavar="FORMAT",
+        help=f"{', '.join(READABLE)}; by default, what the extension or the contents say",
+    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="standard output if left out")
+    parser.add_argument(
+        "--keep-going",
+        action="store_true",
+        help="write the empty meaning for one that cannot be read or written, and say why",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    notation = target_notation(arguments.to, arguments.output).name
+    name = display_name(arguments.file)
+    entries = read_file(arguments.file, arguments.source)
+    entries = _emptied(entries, notation, name) if arguments.keep_going else without_faults(entries)
+    try:
+        with writing(arguments.output) as stream:
+            lost = convert_entries(entries, notation, stream)
+    except DrsparseError as error:
+        raise error.at(name) from None
+    sys.stdout.flush()
+    for sentence in lost:
+        print(f"note: {sentence}", file=sys.stderr)
+    return 0
+
+
+def _emptied(entries: Iterable[Entry], notation: str, name: str) -> Iterator[Entry]:
+    for entry in entries:
+        fault = entry.fault
+        try:
+            format_meaning(entry.meaning, notation)
+        except DrsparseError as error:
+            fault = error.at(name, entry.line)
+        if fault:
+            print(fault, file=sys.stderr)
+        yield dataclasses.replace(entry, meaning=Clauses(), notes=()) if fault else entry

@@ -1,0 +1,139 @@
+"""Files of Boxer's XML: the documents and derivations of the GMB, and the documents of the PMB.
+
+A term is written in the dialect of GMB 2.2.0, and clauses of the PMB in the PMB's.
+"""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from drsparse.errors import DrsparseError
+from drsparse.formats import pmb_xml
+from drsparse.formats.entry import Entry, Note
+from drsparse.formats.gmb_xml import Element, element_error, parse_xml, read_anchors, read_term
+from drsparse.formats.gmb_xml_writer import TermWriter
+from drsparse.formats.structure import as_clauses, as_term, clause_losses, term_losses
+from drsparse.formats.xml_text import Span, Words, read_words
+from drsparse.logic.clauses import Clauses, Dialect, Meaning
+from drsparse.logic.flattening import to_clauses
+from drsparse.logic.nesting import to_term
+from drsparse.logic.signatures import detect_dialect
+from drsparse.logic.tokens import from_tokens, to_tokens
+from drsparse.logic.variables import renumber
+
+HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<xdrs-output version="drsparse">\n'
+TAIL = "</xdrs-output>\n"
+
+_TERMS = ("lam", "drs", "sdrs", "merge", "alfa", "app", "var")
+_WORDS = ("words", "postags", "netags", "taggedtokens")
+_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+
+
+def read(text: str) -> Iterator[Entry]:
+    """Yields the meaning of each `xdrs`, the term at the root of each `der`, or each bare term."""
+    # The text is decoded already, so what the declaration says of its encoding is out of date.
+    body = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), text)
+    if not body.strip():
+        return
+    root = parse_xml(body.encode())
+    for entity in root.iter(etree.Entity):
+        cause = f"the entity {entity} is not read; write out its text"
+        raise DrsparseError(cause, line=entity.sourceline)  # type: ignore[arg-type]
+    for holder in [root] if root.tag in ("xdrs", "der", *_TERMS) else root:
+        line: int = holder.sourceline  # type: ignore[assignment]
+        try:
+            yield _entry(holder, line)
+        except DrsparseError as error:
+            yield Entry(line=line, fault=error.at(line=line))
+
+
+def _entry(holder: Element, line: int) -> Entry:
+    if holder.tag not in ("xdrs", "der", *_TERMS):
+        raise element_error(holder, "is not a meaning; expected <xdrs>, <der> or a term")
+    text, spans = read_words(holder)
+    identifier = holder.get("document")
+    if holder.tag == "xdrs" and pmb_xml.is_pmb(holder):
+        clauses, notes = pmb_xml.read_clauses(holder)
+        return Entry(clauses, line, text, None, identifier, notes)
+    if holder.tag == "der":
+        terms = holder.findall("*/sem/*")  # A failed parse has none.
+    else:
+        terms = [c for c in holder if c.tag not in _WORDS] if holder.tag == "xdrs" else [holder]
+    if len(terms) > 1:
+        raise element_error(terms[1], "follows a meaning, where only one belongs")
+    if not terms:
+        return Entry(Clauses(), line, text, None, identifier)
+    return Entry(read_term(terms[0]), line, text, None, identifier, _notes(terms[0], spans))
+
+
+def _notes(term: Element, spans: dict[int, Span]) -> tuple[Note, ...]:
+    """Pointers are renamed after the order of the boxes, since a term keeps no labels."""
+    names: dict[str | None, str] = {}
+    numbers = itertools.count(1)
+    for box, number in zip(list(term.iter("drs")), numbers, strict=False):
+        names.setdefault(box.get("label"), f"b{number}")
+    notes = []
+    for tokens, pointer in read_anchors(term):
+        if pointer and pointer not in names:
+            names[pointer] = f"b{next(numbers)}"
+        own = tuple(spans[token] for token in tokens if token in spans)
+        notes.append(Note(own, pointer=names[pointer] if pointer else None))
+    return tuple(notes) if set(notes) != {Note()} else ()
+
+
+def format_entry(entry: Entry, *, early: bool = False) -> str:
+    """Returns one `xdrs`. A term gets the dialect of GMB 1.0.0 if `early`."""
+    try:
+        document = _document(entry, early)
+    except ValueError:
+        raise DrsparseError("XML cannot hold the control character in this entry") from None
+    return etree.tostring(document, encoding="unicode", pretty_print=True).rstrip()
+
+
+def _document(entry: Entry, early: bool) -> Element:
+    document = etree.Element("xdrs", {"document": entry.id} if entry.id else {})
+    words = Words(entry.text)
+    (words.add_plain if early else words.add_tagged)(document)
+    if entry.meaning == Clauses():
+        return document
+    if not (dialect := _pmb_dialect(entry.meaning)):
+        entry = as_term(entry)
+        TermWriter(entry.notes, words, early=early).add(document, to_term(entry.meaning))
+    elif early:
+        raise DrsparseError("the XML of GMB 1.0.0 cannot hold the PMB's meanings; use --to xml")
+    else:
+        entry = as_clauses(entry)
+        document.set("dialect", dialect)
+        pmb_xml.ClauseWriter(to_clauses(entry.meaning), entry.notes, dialect).add(document)
+    return document
+
+
+def _pmb_dialect(meaning: Meaning) -> Dialect | None:
+    """Returns which of the PMB's dialects a meaning is in, or `None` if the GMB's XML holds it."""
+    stated = meaning.dialect if isinstance(meaning, Clauses) else None
+    if stated not in (None, Dialect.GMB):
+        return stated
+    try:
+        from_tokens(to_tokens(to_term(meaning)))
+    except DrsparseError:
+        return detect_dialect([to_clauses(meaning).clauses])
+    return None
+
+
+def entry_losses(entry: Entry) -> Iterator[str]:
+    if not _pmb_dialect(entry.meaning):
+        if not entry.text and any(note.spans for note in entry.notes):
+            yield "alignments with the text"
+    elif any(len(note.spans) > 1 for note in entry.notes):
+        yield "any span of a clause but the first"
+
+
+def losses(meaning: Meaning) -> Iterator[str]:
+    if _pmb_dialect(meaning):
+        yield from clause_losses(meaning)
+    elif meaning != Clauses():
+        yield from term_losses(meaning)
+        if read_term(_document(Entry(meaning), False)[-1]) != renumber(to_term(meaning)):
+            yield "the difference between role and rel, or the spelling of a sense"

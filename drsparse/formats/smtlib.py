@@ -1,0 +1,66 @@
+"""First-order logic for SMT solvers: for each meaning, a script that asks if it is consistent."""
+
+from collections.abc import Iterable
+
+from drsparse.formats.entry import Entry
+from drsparse.formats.escapes import percent_encoded
+from drsparse.formats.lines import one_line
+from drsparse.logic.clauses import is_constant
+from drsparse.logic.first_order import (
+    EQUALS,
+    Atom,
+    Connective,
+    Formula,
+    Quantifier,
+    atoms,
+    to_first_order,
+)
+from drsparse.logic.first_order import losses as losses
+
+_SORT = "Entity"
+
+
+def format_formula(formula: Formula) -> str:
+    """Returns a formula as an SMT-LIB term."""
+    match formula:
+        case Atom():
+            return f"({' '.join(_parts(formula))})"
+        case Quantifier(name, variables, body):
+            sorted_variables = " ".join(f"({variable} {_SORT})" for variable in variables)
+            return f"({name} ({sorted_variables}) {format_formula(body)})"
+        case Connective(name, operands):
+            joined = " ".join(map(format_formula, operands))
+            return f"({'=>' if name == 'implies' else name} {joined})" if operands else "true"
+
+
+def format_script(formulas: Iterable[Formula]) -> str:
+    """Returns a script that declares the symbols of `formulas`, and asks if all can be true."""
+    formulas = list(formulas)
+    declarations: dict[str, None] = {}
+    for atom in (atom for formula in formulas for atom in atoms(formula)):
+        name, *arguments = _parts(atom)
+        if name != EQUALS:
+            sorts = " ".join([_SORT] * len(arguments))
+            declarations[f"(declare-fun {name} ({sorts}) Bool)"] = None
+        for constant in filter(is_constant, atom.arguments):
+            declarations[f"(declare-const {_name(constant)} {_SORT})"] = None
+    assertions = (f"(assert {format_formula(formula)})" for formula in formulas)
+    start = "(set-logic UF)", f"(declare-sort {_SORT} 0)"
+    return "\n".join([*start, *declarations, *assertions, "(check-sat)"])
+
+
+def format_entry(entry: Entry) -> str:
+    comment = f"; {one_line(entry.text)}\n" if entry.text else ""
+    return comment + format_script([to_first_order(entry.meaning)])
+
+
+def _parts(atom: Atom) -> list[str]:
+    arguments = [_name(name) if is_constant(name) else name for name in atom.arguments]
+    if atom.world:
+        return [_name(atom.predicate, "@"), atom.world, *arguments]
+    return [EQUALS if atom.predicate == EQUALS else _name(atom.predicate), *arguments]
+
+
+def _name(text: str, suffix: str = "") -> str:
+    """Names that start with a symbol may be the solver's own."""
+    return "|" + percent_encoded(text, r'[^ -~]|[|\\@]|^[^\w"]') + suffix + "|"

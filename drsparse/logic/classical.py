@@ -1,0 +1,166 @@
+"""Any meaning as a DRS of classical DRT, with no presuppositions, segments or box relations."""
+
+import itertools
+from collections.abc import Iterator
+
+from drsparse.errors import DrsparseError
+from drsparse.logic.clauses import Meaning
+from drsparse.logic.drs_grammar import LABEL_SORT
+from drsparse.logic.nesting import literal, to_term
+from drsparse.logic.presupposition import resolve
+from drsparse.logic.reduction import reduce
+from drsparse.logic.substitution import variables_of
+from drsparse.logic.terms import (
+    Drs,
+    Lab,
+    Lam,
+    Literal,
+    Sdrs,
+    Term,
+    Variable,
+    children,
+    map_children,
+    merge,
+    subterms,
+)
+from drsparse.logic.variables import free_variables, renumber
+
+_OPERATORS = {"NEGATION": "not", "POSSIBILITY": "pos", "NECESSITY": "nec"}
+
+
+def to_classical(meaning: Meaning) -> Term:
+    """Returns the preferred reading, with all that it asserts in one box.
+
+    Segments are merged, and their relations are dropped. λ and `app` stay, if they cannot be
+    reduced. A referent that is used out of reach of its box is taken to be presupposed, and
+    moves to the outermost box with the conditions that are about it alone.
+    """
+    term = to_term(meaning)
+    if any(_is_redex(node) for node in subterms(term)):
+        term = reduce(term)
+    term = resolve(term)
+    term = _Simplifier(term).term(term)
+    declared = {name for box in subterms(term) if isinstance(box, Drs) for name in box.referents}
+    stray = declared & free_variables(term)
+    return renumber(_lifted(term, stray) if stray else term)
+
+
+def _is_redex(node: Term) -> bool:
+    return isinstance(node, Literal) and node.predicate == "app" and type(node.arguments[0]) is Lam
+
+
+def _condition(predicate: str, *boxes: Term) -> Drs:
+    return Drs((), (Literal(predicate, boxes),))
+
+
+def _merged(parts: list[Term]) -> Term:
+    """No two referents have one name, so the boxes can all go in front."""
+    boxes = [part for part in parts if isinstance(part, Drs)]
+    referents = tuple(name for box in boxes for name in box.referents)
+    conditions = tuple(condition for box in boxes for condition in box.conditions)
+    others = [part for part in parts if not isinstance(part, Drs)]
+    *rest, term = [Drs(referents, conditions), *others] if boxes or not others else others
+    for part in reversed(rest):
+        term = merge(part, term)
+    return term
+
+
+class _Simplifier:
+    def __init__(self, term: Term) -> None:
+        last = max((name.index for name in variables_of(term)), default=0)
+        self._propositions = (Variable("p", index) for index in itertools.count(last + 1))
+        self._labelled = {node.label: node.body for node in subterms(term) if isinstance(node, Lab)}
+        self._copies = 0
+
+    def term(self, term: Term) -> Term:
+        if isinstance(term, Lam):
+            return Lam(term.variable, self.term(term.body))
+        return _merged(list(self._parts(term)))
+
+    def _parts(self, term: Term) -> Iterator[Term]:
+        match term:
+            case Drs():
+                yield from self._box(term)
+            case Sdrs(segments):
+                for segment in segments:
+                    yield from self._parts(segment)
+            case Lab(_, body):
+                yield from self._parts(body)
+            case Literal("merge" | "sub", (left, right)):
+                yield from self._parts(left)
+                yield from self._parts(right)
+            case Variable(sort) if sort == LABEL_SORT:
+                yield from self._parts(self._copy(term))
+            case _:
+                yield map_children(self.term, term)
+
+    def _copy(self, label: Variable) -> Term:
+        self._copies += 1
+        if label not in self._labelled:
+            raise DrsparseError(f"no box has the label {label}")
+        if self._copies > 4 * len(self._labelled) or self._copies > 64:
+            raise DrsparseError("a box is inside itself, or is shared too often to be written out")
+        return self._labelled[label]
+
+    def _box(self, box: Drs) -> list[Term]:
+        own: list[Term] = [Drs(box.referents)]
+        related: dict[str, list[Term]] = {"CONSEQUENCE": [], "PRECONDITION": [], "ALTERNATION": []}
+        for condition in box.conditions:
+            *arguments, name = condition.arguments
+            if condition.predicate == "link" and str(name) in related:
+                related[str(name)].append(self.term(arguments[0]))
+            else:
+                own += self._condition(condition)
+        disjuncts = related["ALTERNATION"]
+        if len(disjuncts) == 1 and _merged(own) != Drs():
+            own, disjuncts = [], [_merged(own), *disjuncts]
+        while len(disjuncts) > 1:
+            disjuncts[-2:] = [_condition("or", *disjuncts[-2:])]
+        own += disjuncts
+        for antecedent in related["PRECONDITION"]:
+            own = [_condition("imp", antecedent, _merged(own))]
+        if related["CONSEQUENCE"]:
+            own = [_condition("imp", _merged(own), _merged(related["CONSEQUENCE"]))]
+        return own
+
+    def _condition(self, condition: Literal) -> list[Term]:
+        match condition.predicate, condition.arguments:
+            case "link", (box, name) if str(name) in _OPERATORS:
+                return [_condition(_OPERATORS[str(name)], self.term(box))]
+            case "link", (box, name) if str(name) == "ATTRIBUTION":
+                proposition = next(self._propositions)
+                return [Drs((proposition,), (literal("prop", proposition, self.term(box)),))]
+            case "link", (Variable(), _):  # It relates this box to one that is asserted elsewhere.
+                return []
+            case "link", (box, _):
+                return list(self._parts(box))
+            case "content", (holder, box, role):
+                proposition = next(self._propositions)
+                held = literal("role", holder, proposition, role)
+                return [Drs((proposition,), (held, literal("prop", proposition, self.term(box))))]
+            case "prop", (referent, box):
+                return [_condition("prop", referent, self.term(box))]
+            case "not" | "nec" | "pos" | "imp" | "or" | "dup", boxes:
+                return [_condition(condition.predicate, *map(self.term, boxes))]
+        return [Drs((), (condition,))]
+
+
+def _lifted(term: Term, stray: set[Variable]) -> Term:
+    if isinstance(term, Lam):
+        return Lam(term.variable, _lifted(term.body, stray))
+    taken: list[Term] = []
+
+    def without(node: Term) -> Term:
+        if isinstance(node, Drs) and (leaving := [n for n in node.referents if n in stray]):
+            about = [c for c in node.conditions if set(variables_of(c)) <= set(leaving)]
+            about = [c for c in about if any(child in leaving for child in children(c))]
+            taken.append(Drs(tuple(leaving), tuple(about)))
+            referents = tuple(name for name in node.referents if name not in stray)
+            node = Drs(referents, tuple(c for c in node.conditions if c not in about))
+        return map_children(without, node)
+
+    match without(term):
+        case Literal("merge", (Drs() as box, rest)):
+            return _merged([*taken, box, rest])
+        case rest:
+            return _merged([*taken, rest])

@@ -1,0 +1,164 @@
+"""From a meaning to a formula of first-order logic.
+
+Classical DRSs get the standard translation. What a modal or a proposition holds is true in
+another world, which each of its predicates takes as an extra first argument.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from drsparse.logic.classical import to_classical
+from drsparse.logic.clauses import Meaning, is_constant
+from drsparse.logic.flattening import basic_clause
+from drsparse.logic.nesting import to_term
+from drsparse.logic.signatures import SBN_INVERSE_ROLES
+from drsparse.logic.terms import Drs, Lam, Literal, Sdrs, Term, children, subterms
+
+EQUALS, ACCESSIBLE = "=", "accessible"
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Atom:
+    """A predicate with its arguments. A constant has double quotes, as in a clause.
+
+    Attributes:
+        world: The variable of the world where it holds, unless that is the actual one.
+    """
+
+    predicate: str
+    arguments: tuple[str, ...]
+    world: str | None = None
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Connective:
+    """`not`, `and`, `or` or `implies`. An `and` of nothing is true."""
+
+    name: str
+    operands: tuple[Formula, ...]
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Quantifier:
+    """`exists` or `forall`, over one variable or more."""
+
+    name: str
+    variables: tuple[str, ...]
+    body: Formula
+
+
+Formula: TypeAlias = Atom | Connective | Quantifier
+
+
+def to_first_order(meaning: Meaning) -> Formula:
+    """Returns the closed formula of the preferred reading.
+
+    A λ-variable that stands for a box counts as true, which ends a sentence's continuation. One
+    that stands for an individual is bound by ∃, and so is any free variable.
+    """
+    term = to_classical(meaning)
+    formula = _Translator().box(term, None)
+    return _quantified("exists", list(dict.fromkeys(_free(formula, frozenset()))), formula)
+
+
+def losses(meaning: Meaning) -> Iterator[str]:
+    """Yields what the formula does not say."""
+    for node in subterms(to_term(meaning)):
+        match node:
+            case Lam():
+                yield "λ and application"
+            case Sdrs():
+                yield "discourse segments and their relations"
+            case Literal("alfa"):
+                yield "what is presupposed"
+            case Literal("dup"):
+                yield "what is asked"
+
+
+def atoms(formula: Formula) -> Iterator[Atom]:
+    """Yields the atoms of a formula, from left to right."""
+    if isinstance(formula, Atom):
+        yield formula
+    else:
+        for operand in formula.operands if isinstance(formula, Connective) else [formula.body]:
+            yield from atoms(operand)
+
+
+def _free(formula: Formula, bound: frozenset[str]) -> Iterator[str]:
+    match formula:
+        case Atom(_, arguments, world):
+            names = (*arguments, world) if world else arguments
+            yield from (name for name in names if name not in bound and not is_constant(name))
+        case Connective(_, operands):
+            for operand in operands:
+                yield from _free(operand, bound)
+        case Quantifier(_, variables, body):
+            yield from _free(body, bound.union(variables))
+
+
+def _all_of(formulas: list[Formula]) -> Formula:
+    return formulas[0] if len(formulas) == 1 else Connective("and", tuple(formulas))
+
+
+def _quantified(name: str, variables: list[str], body: Formula) -> Formula:
+    return Quantifier(name, tuple(variables), body) if variables else body
+
+
+def _boxes(term: Term) -> Iterator[Drs]:
+    if isinstance(term, Drs):
+        yield term
+    else:
+        for child in children(term):
+            yield from _boxes(child)
+
+
+class _Translator:
+    def __init__(self) -> None:
+        self._worlds = (f"w{number}" for number in itertools.count(1))
+
+    def box(self, term: Term, world: str | None) -> Formula:
+        return _quantified("exists", *self._opened(term, world))
+
+    def _opened(self, term: Term, world: str | None) -> tuple[list[str], Formula]:
+        boxes = list(_boxes(term))
+        conditions = [self._condition(c, world) for box in boxes for c in box.conditions]
+        return [str(name) for box in boxes for name in box.referents], _all_of(conditions)
+
+    def _condition(self, condition: Literal, world: str | None) -> Formula:
+        match condition.predicate, condition.arguments:
+            case "not", (box,):
+                return Connective("not", (self.box(box, world),))
+            case "or", boxes:
+                return Connective("or", tuple([self.box(box, world) for box in boxes]))
+            case "imp", (antecedent, consequent):
+                referents, premise = self._opened(antecedent, world)
+                body = Connective("implies", (premise, self.box(consequent, world)))
+                return _quantified("forall", referents, body)
+            case "dup", _:  # A question: it is taken to have an answer.
+                return self.box(condition, world)
+            case "prop", (referent, box):
+                return self.box(box, str(referent))
+            case "nec" | "pos" as modal, (box,):
+                other = next(self._worlds)
+                operands = Atom(ACCESSIBLE, (other,), world), self.box(box, other)
+                if modal == "nec":
+                    return Quantifier("forall", (other,), Connective("implies", operands))
+                return Quantifier("exists", (other,), Connective("and", operands))
+        return _atom(condition, world)
+
+
+def _atom(condition: Literal, world: str | None) -> Formula:
+    """Symbols that say the same thing give the same atom."""
+    symbol, first, second = basic_clause(condition)
+    if condition.predicate == "pred":
+        return Atom(f"{symbol}.{first[1:-1]}", (second,), world)
+    if symbol in ("EQU", "ANA", "NEQ"):
+        equality = Atom(EQUALS, (first, second))
+        return Connective("not", (equality,)) if symbol == "NEQ" else equality
+    if symbol == "TSU" or symbol in SBN_INVERSE_ROLES:
+        return Atom("TPR" if symbol == "TSU" else symbol[:-2], (second, first), world)
+    return Atom(symbol, (first, second), world)

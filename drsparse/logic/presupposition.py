@@ -1,0 +1,254 @@
+"""Presupposition as anaphora, after van der Sandt (1992): bind it, or else accommodate it."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+from drsparse.logic.clauses import Meaning
+from drsparse.logic.nesting import to_term
+from drsparse.logic.pmb_grammar import PRESUPPOSITION, PROJECTED
+from drsparse.logic.substitution import replace
+from drsparse.logic.terms import (
+    Drs,
+    Lab,
+    Lam,
+    Literal,
+    Sdrs,
+    Term,
+    Variable,
+    children,
+    map_children,
+    merge,
+)
+from drsparse.logic.variables import renumber
+
+MAX_MATCHES = 1000  # How many ways to pair a trigger's referents with antecedents are tried.
+
+_PRONOUN, _REFLEXIVE = "pro", "ref"
+# For the word of each pronoun, the words and classes of name that its antecedent cannot have.
+_NOT_A_PERSON = {"neuter", "loc", "geo", "gpe", "org", "tim"}
+_CLASHES = {
+    "male": {"female", *_NOT_A_PERSON},
+    "female": {"male", *_NOT_A_PERSON},
+    "neuter": {"male", "female", "person", "per"},
+    "thing": {"male", "female", "neuter"},
+}
+_BOX_SLOTS = {"not": [0], "nec": [0], "pos": [0], "link": [0], "prop": [1], "content": [1]} | {
+    name: [0, 1] for name in ("imp", "dup", "or")
+}
+
+
+def resolve(meaning: Meaning) -> Term:
+    """Returns the preferred reading, which has no `alfa` left."""
+    return next(readings(meaning))
+
+
+def readings(meaning: Meaning) -> Iterator[Term]:
+    """Yields the readings, the preferred one first. There can be exponentially many.
+
+    Binding comes before accommodation, a near antecedent before a far one, and a high box before
+    a low one. No reading takes a variable out of the scope of its declaration.
+    """
+    term = renumber(to_term(meaning))
+    choices: list[int] = []
+    while True:
+        resolver = _Resolver(choices)
+        if (reading := resolver.reading(term)) is not None:
+            yield reading
+            choices += [0] * (resolver.settled - len(choices))
+        else:
+            del choices[resolver.settled :]
+        if not choices:
+            return
+        choices[-1] += 1
+
+
+@dataclasses.dataclass(eq=False)
+class _Site:
+    """A box in the making. It stands in a term where its box will, until `_frozen` replaces it."""
+
+    above: _Site | None
+    parameters: Sequence[Variable] = ()  # Those of the λs just around it.
+    referents: list[Variable] = dataclasses.field(default_factory=list)
+    conditions: list[Literal] = dataclasses.field(default_factory=list)
+    rest: list[Term] = dataclasses.field(default_factory=list)  # What cannot merge with a box.
+
+    def path(self) -> list[_Site]:
+        """Returns the sites whose referents are accessible here, from the inside out."""
+        sites = [self]
+        while sites[-1].above:
+            sites.append(sites[-1].above)
+        return sites
+
+
+_Binding: TypeAlias = dict[Variable, Term]
+
+
+class _Resolver:
+    """Makes one reading, taking at each trigger the option that `choices` gives, or the first."""
+
+    def __init__(self, choices: Sequence[int]) -> None:
+        self.settled = 0
+        self._choices = choices
+        self._triggers: list[tuple[str, _Site, _Site]] = []
+        self._order: dict[Variable, int] = {}
+        self._events: dict[Term, set[Term]] = {}  # Those in which each referent has a role.
+        self._bound: _Binding = {}
+
+    def reading(self, term: Term) -> Term | None:
+        """Returns `None` if a trigger has too few options."""
+        tree = self._slot(term, None)
+        for kind, presupposed, host in self._triggers:
+            choice = self._choices[self.settled] if self.settled < len(self._choices) else 0
+            options = self._options(kind, presupposed, host)
+            if not (option := next(itertools.islice(options, choice, None), None)):
+                return None
+            self._settle(presupposed, *option)
+            self.settled += 1
+        return renumber(replace(_frozen(tree), self._bound))
+
+    def _slot(self, term: Term, above: _Site | None, parameters: Sequence[Variable] = ()) -> Any:
+        if isinstance(term, Lam):
+            return Lam(term.variable, self._slot(term.body, above, [*parameters, term.variable]))
+        self._fill(term, site := _Site(above, parameters))
+        return site
+
+    def _fill(self, term: Term, site: _Site) -> _Site:
+        """Adds `term` to `site`. Returns where what follows goes: after segments, in the last."""
+        match term:
+            case Drs(referents, conditions):
+                site.referents += referents
+                self._order |= {name: len(self._order) + n for n, name in enumerate(referents)}
+                site.conditions += [self._condition(condition, site) for condition in conditions]
+            case Literal("merge", (left, right)):
+                return self._fill(right, self._fill(left, site))
+            case Literal("alfa", (kind, presupposed, rest)):
+                self._triggers.append((str(kind), self._slot(presupposed, site), site))
+                return self._fill(rest, site)
+            case Sdrs() | Lab():
+                ends = [site]
+                site.rest.append(self._segments(term, ends))
+                return ends[-1]
+            case _:
+                site.rest.append(map_children(lambda child: self._operand(child, site), term))
+        return site
+
+    def _operand(self, term: Term, site: _Site) -> Term:
+        return term if isinstance(term, Variable) else self._slot(term, site)
+
+    def _segments(self, term: Any, ends: list[_Site]) -> Term:
+        if not isinstance(term, Lab):
+            return map_children(lambda child: self._segments(child, ends), term)
+        site: Any = _Site(ends[-1])
+        ends.append(self._fill(term.body, site))
+        return Lab(term.label, site)
+
+    def _condition(self, condition: Literal, site: _Site) -> Literal:
+        arguments: list[Any] = list(condition.arguments)
+        if condition.predicate == "role":
+            self._events.setdefault(arguments[1], set()).add(arguments[0])
+        for place in _BOX_SLOTS.get(condition.predicate, ()):
+            end = self._fill(arguments[place], inner := _Site(site))
+            arguments[place] = inner
+            site = site if condition.predicate == "or" else end
+        return Literal(condition.predicate, tuple(arguments))
+
+    def _options(self, kind: str, box: _Site, host: _Site) -> Iterator[tuple[_Binding, _Site]]:
+        """Yields the antecedents of the trigger's referents, if any, and where the rest goes."""
+        path = host.path()
+        box.conditions = [self._current(condition) for condition in box.conditions]
+        # The PMB has already settled what its presuppositions refer to.
+        if kind not in (PRESUPPOSITION, PROJECTED) and box.referents and not box.rest:
+            yield from self._bindings(kind, box, path)
+        used = {self._bound.get(name, name) for name in _variables(box)}
+        traps = (
+            n for n, s in enumerate(path) if not used.isdisjoint((*s.referents, *s.parameters))
+        )
+        for site in reversed(path[: next(traps, len(path)) + 1]):
+            yield {}, site
+
+    def _bindings(
+        self, kind: str, box: _Site, path: list[_Site]
+    ) -> Iterator[tuple[_Binding, _Site]]:
+        start = min(map(self._order.__getitem__, box.referents))
+        homes = {name: s for s in path for name in s.referents if self._order[name] < start}
+        nearest = sorted(homes, key=self._order.__getitem__, reverse=True)
+        facts = {self._current(condition) for site in path for condition in site.conditions}
+        words = [str(c.arguments[1]) for c in box.conditions if c.predicate == "pred"]
+        gendered = len(box.referents) == len(box.conditions) == len(_CLASHES.keys() & words) == 1
+        if kind in (_PRONOUN, _REFLEXIVE) and gendered:
+            [pronoun] = box.referents
+            excluded = {c.arguments[0] for c in facts if _marks(c) & _CLASHES[words[0]]}
+            for name in nearest:
+                # A reflexive shares an event with its antecedent, and no other pronoun does.
+                shares = bool(self._events.get(name, set()) & self._events.get(pronoun, set()))
+                if (
+                    name.sort == pronoun.sort
+                    and name not in excluded
+                    and shares == (kind == _REFLEXIVE)
+                ):
+                    yield {pronoun: name}, homes[name]
+            return
+
+        def holds(binding: _Binding, conditions: list[Literal]) -> bool:
+            return all(not _has_box(c) and replace(c, binding) in facts for c in conditions)
+
+        candidates = []
+        for referent in box.referents:
+            others = set(box.referents) - {referent}
+            own = [c for c in box.conditions if others.isdisjoint(c.arguments)]
+            candidates.append([name for name in nearest if holds({referent: name}, own)])
+        for names in itertools.islice(itertools.product(*candidates), MAX_MATCHES):
+            binding: _Binding = dict(zip(box.referents, names, strict=True))
+            if box.conditions and len(set(names)) == len(names) and holds(binding, box.conditions):
+                yield binding, path[-1]
+
+    def _current(self, condition: Literal) -> Literal:
+        if self._bound.keys().isdisjoint(condition.arguments):
+            return condition
+        names: Any = condition.arguments
+        return Literal(condition.predicate, tuple(self._bound.get(name, name) for name in names))
+
+    def _settle(self, box: _Site, binding: _Binding, site: _Site) -> None:
+        self._bound |= binding
+        if binding:
+            for old, new in binding.items():
+                self._events.setdefault(new, set()).update(self._events.get(old, ()))
+            known = {self._current(c) for s in box.path()[1:] for c in s.conditions}
+            site.conditions += [c for c in map(self._current, box.conditions) if c not in known]
+        else:
+            site.referents += box.referents
+            site.conditions += box.conditions
+            site.rest[:0] = box.rest
+
+
+def _marks(condition: Literal) -> set[str]:
+    """Returns the word of a concept, or the class of a name."""
+    place = {"pred": 1, "named": 2}.get(condition.predicate)
+    return {str(condition.arguments[place])} if place else set()
+
+
+def _has_box(condition: Literal) -> bool:
+    return condition.predicate in _BOX_SLOTS
+
+
+def _variables(node: Term | _Site) -> Iterator[Variable]:
+    if isinstance(node, Variable):
+        yield node
+    else:
+        for child in [*node.conditions, *node.rest] if isinstance(node, _Site) else children(node):
+            yield from _variables(child)
+
+
+def _frozen(node: Term | _Site) -> Term:
+    if not isinstance(node, _Site):
+        return map_children(_frozen, node)
+    conditions: Any = tuple(map(_frozen, node.conditions))
+    box = [Drs(tuple(node.referents), conditions)] if node.referents or conditions else []
+    *parts, term = [*box, *map(_frozen, node.rest)] or [Drs()]
+    for part in reversed(parts):
+        term = merge(part, term)
+    return term
