@@ -3,6 +3,7 @@
 On a line, the text may come first, with a tab after it. A block has its text on a `%%%` line.
 """
 
+import contextlib
 import itertools
 import re
 from collections.abc import Callable, Iterator
@@ -35,6 +36,9 @@ def _entry(line: str, number: int, parse: Callable[[str], Meaning]) -> Entry:
     before, _, source = line.rpartition("\t")
     if not source.strip() and "\t" in before.strip():  # A stray tab at the end of the line.
         before, _, source = line.rstrip().rpartition("\t")
+    elif before.strip() and not source.strip():  # A text with no meaning, or the reverse?
+        with contextlib.suppress(DrsparseError):
+            return Entry(parse(before), number)
     text = before if before.strip() else None
     try:
         return Entry(parse(source) if source.strip() else Clauses(), number, text)

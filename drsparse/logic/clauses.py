@@ -45,6 +45,7 @@ class Clauses:
         lines: For each clause, the line that it was read from.
         comments: For each clause, the comment after it, without the `%`.
         remarks: Each comment that has a line to itself, after how many clauses it stands.
+        boxes: The boxes in the order in which SBN opened them, the empty ones too.
     """
 
     clauses: tuple[Clause, ...] = ()
@@ -52,6 +53,7 @@ class Clauses:
     lines: tuple[int, ...] = dataclasses.field(default=(), repr=False)
     comments: tuple[str, ...] = dataclasses.field(default=(), repr=False)
     remarks: tuple[tuple[int, str], ...] = dataclasses.field(default=(), repr=False)
+    boxes: tuple[str, ...] = dataclasses.field(default=(), repr=False)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Clauses) and sorted(self.clauses) == sorted(other.clauses)
@@ -61,6 +63,7 @@ class Clauses:
 
 
 Meaning: TypeAlias = Term | Clauses
+Fault: TypeAlias = tuple[Clause, str]  # A clause that breaks a rule, and the reason.
 
 
 def quoted(constant: str) -> str:

@@ -59,6 +59,7 @@ SIGNATURES = {
     Dialect.PMB5: _SBN,
     Dialect.SBN: _SBN,
 }
+COMPARISONS = frozenset(symbol for symbol, kinds in _SBN.items() if kinds == "xt")
 SBN_BOX_RELATIONS = frozenset(symbol for symbol, kinds in _SBN.items() if kinds == "r")
 SBN_INVERSE_ROLES = frozenset(
     {"AttributeOf", "ColourOf", "ContentOf", "InstanceOf", "PartOf", "SubOf"}
@@ -71,6 +72,12 @@ _is_gmb_symbol = re.compile(r"(Named|Rel|REL|Card)_.*|Card|Timex").fullmatch
 def is_concept(clause: Clause) -> bool:
     """Tells whether `clause` is of the kind `b1 cat "n.01" x1`."""
     return bool(clause.arguments and is_sense(clause.arguments[0]))
+
+
+def unknown_symbol(symbol: str, dialect: Dialect) -> str:
+    """Returns the message about a symbol that `dialect` lacks."""
+    owner = "SBN" if dialect is Dialect.SBN else f"PMB {dialect}"
+    return f"{owner} has no role or operator {symbol!r}" + suggestion(symbol, SIGNATURES[dialect])
 
 
 def find_dialect(name: str) -> Dialect:

@@ -1,50 +1,88 @@
-"""The facts that Counter counts: one for each clause, once the ways to say the same are unified."""
+"""The facts that Counter counts: one for each clause, once ways to say the same are unified."""
 
 import functools
 from collections.abc import Sequence
 
-from drsparse.logic.clauses import Clause
-from drsparse.logic.signatures import is_sense
+from drsparse.logic.clauses import Clause, Clauses
+from drsparse.logic.signatures import COMPARISONS, is_sense
 from drsparse.scoring.matching import Fact
 from drsparse.text.wordnet import synset_name
 
 SYMMETRIC = frozenset({"EQU", "NEQ", "APX", "TAB"})
+REF = (None, "REF", None)
+UNDECLARED = ("undeclared", None)
 
 
-def clause_facts(clauses: Sequence[Clause]) -> list[Fact]:
-    """Returns the distinct facts of a meaning."""
-    facts = [clause_fact(clause) for clause in clauses]
-    used = {(v[0], name) for label, v in facts if label[1] != "REF" for name in v[1:]}
-    return list(dict.fromkeys(f for f in facts if f[0][1] != "REF" or f[1] not in used))
+def clause_facts(meaning: Clauses) -> list[Fact]:
+    """Returns the distinct facts of a meaning.
+
+    A referent is declared, as a rule, where its concept stands or, for want of one, where it is
+    used. Its `REF` counts only if that is not so, and a missing one is a fact too. So two meanings
+    cannot differ in their declarations and still have the same facts.
+    """
+    facts: dict[Fact, None] = {}
+    declared, described, used = set(), set(), []
+    for fact in map(clause_fact, meaning.clauses):
+        label, variables = fact
+        symbol = label[1]
+        if label == REF:
+            declared.add(variables)
+        elif label[2] and is_sense(label[2]):
+            described.add(variables)
+        elif symbol in ("PRP", "Proposition"):
+            used.append(variables[:2])
+        elif symbol in COMPARISONS or not symbol.isupper():
+            used += variables[:2], variables[::2]
+            if symbol in SYMMETRIC and len(variables) == 3 and _mirrored(fact) in facts:
+                continue
+        facts[fact] = None
+    named = {pair[-1] for pair in described}
+    implied = described.union([pair for pair in used if pair[-1] not in named])
+    odd = {pair[1] for pair in declared ^ implied if len(pair) == 2}
+    kept = [fact for fact in facts if fact[0] != REF or fact[1][1] in odd]
+    missing = odd and odd.difference(name for _, name in declared)
+    return kept + [(UNDECLARED, (name,)) for name in sorted(missing)]
 
 
-def clause_fact(clause: Clause) -> Fact:
-    box, symbol, arguments = clause
-    if len(arguments) != 2:
-        holes = [name if name[0] == '"' else None for name in arguments]
-        return (None, symbol, *holes), (box, *[name for name in arguments if name[0] != '"'])
-    first, second = arguments
-    if first[0] == '"' and is_sense(first):
-        symbol, first = _synset(symbol, first)
-    elif symbol.endswith("Of") and symbol != "Of":
-        symbol, first, second = symbol[:-2], second, first
-    elif symbol in SYMMETRIC and first[0] == '"' and second[0] != '"':
-        first, second = second, first
-    if first[0] == '"':
-        if second[0] == '"':
-            return (None, symbol, first, second), (box,)
-        return (None, symbol, first, None), (box, second)
-    if second[0] == '"':
-        return (None, symbol, None, second), (box, first)
-    return (None, symbol, None, None), (box, first, second)
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def _synset(lemma: str, sense: str) -> tuple[str, str]:
-    lemma, letter, number = synset_name(f"{lemma}.{sense[1:-1]}").rsplit(".", 2)
-    return lemma, f'"{letter}.{number}"'
+def _mirrored(fact: Fact) -> Fact:
+    label, (box, first, second) = fact
+    return label, (box, second, first)
 
 
 def either_way(facts: list[Fact]) -> list[Fact]:
-    turned = [(k, (v[0], v[2], v[1])) for k, v in facts if k[1] in SYMMETRIC and len(v) == 3]
+    """Adds the mirror image of each symmetric comparison, so that gold matches in either order."""
+    turned = [_mirrored(fact) for fact in facts if fact[0][1] in SYMMETRIC and len(fact[1]) == 3]
     return list(dict.fromkeys(facts + turned)) if turned else facts
+
+
+@functools.lru_cache(maxsize=1 << 14)  # Boxes and referents have the same few names everywhere.
+def clause_fact(clause: Clause) -> Fact:
+    """Returns a clause with inverse roles turned round, and synonyms under one name.
+
+    >>> clause_fact(Clause("b1", "PartOf", ("x1", '"speaker"')))
+    ((None, 'Part', '"speaker"', None), ('b1', 'x1'))
+    """
+    box, symbol, arguments = clause
+    if len(arguments) == 2:
+        first, second = arguments
+        if first[0] == '"' and is_sense(first):
+            symbol, letter, number = synset_name(f"{symbol}.{first[1:-1]}").rsplit(".", 2)
+            arguments = f'"{letter}.{number}"', second
+        elif symbol.endswith("Of") and symbol != "Of":
+            symbol, arguments = symbol[:-2], (second, first)
+        elif symbol in SYMMETRIC and first[0] == '"' and second[0] != '"':
+            arguments = second, first
+    return to_fact(box, symbol, arguments)
+
+
+def to_fact(box: str, symbol: str, arguments: Sequence[str]) -> Fact:
+    """Puts the constants of a clause in the label, and leaves holes for its variables."""
+    label: list[str | None] = [None, symbol]
+    variables = [box]
+    for name in arguments:
+        if name[0] == '"':
+            label.append(name)
+        else:
+            label.append(None)
+            variables.append(name)
+    return tuple(label), tuple(variables)

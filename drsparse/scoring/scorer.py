@@ -1,47 +1,109 @@
 """Scores predicted meanings against gold ones."""
 
 import dataclasses
-from collections.abc import Iterable
+import functools
+from collections.abc import Sequence
 
-from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clauses, Meaning
-from drsparse.logic.flattening import to_clauses
-from drsparse.logic.wellformed import clause_faults, term_fault
-from drsparse.scoring.counter import clause_facts, either_way
-from drsparse.scoring.matching import match
+import drsparse
+from drsparse.logic.checking import dialect_of
+from drsparse.logic.clauses import Dialect
+from drsparse.scoring import official
+from drsparse.scoring.comparison import Comparison, compare, first_fault
+from drsparse.scoring.inputs import Source, line_up, read_side
+from drsparse.scoring.tally import Tally, Totals, add_up
 
 
 @dataclasses.dataclass(frozen=True)
-class Score:
-    f1: float
-    precision: float
-    recall: float
-    matched: int
-    predicted: int
-    gold: int
-    ill_formed: int
-    documents: int
+class Score(Totals):
+    """Our own figures, with each document's comparison and, on demand, the official figures."""
+
+    dialect: Dialect = dataclasses.field(repr=False)
+    skips_ill_formed: bool = dataclasses.field(repr=False)
+    comparisons: Sequence[Comparison] = dataclasses.field(repr=False, compare=False)
+    open_ended: tuple[bool, bool] = dataclasses.field(repr=False, compare=False)
+
+    @property
+    def macro(self) -> bool:
+        """Whether the ratios are means over documents, as Smatch's are."""
+        return self.dialect is Dialect.SBN
+
+    @property
+    def tallies(self) -> list[Tally]:
+        return [comparison.tally for comparison in self.comparisons]
+
+    @functools.cached_property
+    def official_tallies(self) -> list[Tally]:
+        """The counts that the official script would give each document."""
+        if self.macro:
+            tallies = list(map(official.smatch_tally, self.comparisons))
+        else:
+            *others, last = self.comparisons
+            tallies = [official.counter_tally(c, self.dialect, (False, False)) for c in others]
+            tallies.append(official.counter_tally(last, self.dialect, self.open_ended))
+        if self.skips_ill_formed:
+            return [tally._replace(counts=not tally.ill_formed) for tally in tallies]
+        return tallies
+
+    @functools.cached_property
+    def official(self) -> Totals:
+        """The figures that the official script would print, given the best mappings."""
+        signature = _signature(self.dialect, self.skips_ill_formed, "official")
+        totals = add_up(self.official_tallies, signature, macro=self.macro)
+        return totals if self.macro else official.rounded(totals)
 
 
-def score(predicted: Iterable[Meaning | None], gold: Iterable[Meaning]) -> Score:
-    """Returns Counter's score. A prediction that is `None` is ill-formed."""
-    predicted, gold = list(predicted), list(gold)
-    if len(predicted) != len(gold):
-        raise DrsparseError(f"{len(predicted)} predictions for {len(gold)} gold meanings")
-    matched = ours = theirs = ill_formed = 0
-    for prediction, reference in zip(predicted, gold, strict=True):
-        wanted = clause_facts(to_clauses(reference).clauses)
-        theirs += len(wanted)
-        if prediction is None or (
-            any(clause_faults(prediction))
-            if isinstance(prediction, Clauses)
-            else term_fault(prediction)
-        ):
-            ill_formed += 1
-            ours += 1
-            continue
-        facts = clause_facts(to_clauses(prediction).clauses)
-        ours += len(facts)
-        matched += match(facts, either_way(wanted)).matched
-    ratios = 2 * matched / (ours + theirs or 1), matched / (ours or 1), matched / (theirs or 1)
-    return Score(*ratios, matched, ours, theirs, ill_formed, len(gold))
+def score(
+    predicted: Source,
+    gold: Source,
+    *,
+    notation: str | None = None,
+    dialect: str | None = None,
+    skip_ill_formed: bool = False,
+) -> Score:
+    """Returns Smatch's score for SBN and Penman, and Counter's for clauses and terms.
+
+    >>> score(['city.n.01 Name "New Delhi"'], ['city.n.01 Name "New Haven"']).f1
+    0.75
+
+    Args:
+        predicted: The path of a file, or meanings: terms, clauses, entries, a parser's results,
+            or strings of one meaning each. `None` stands for an ill-formed one.
+        gold: The same, in the same order. They are scored as they stand.
+        notation: The format of files and strings, if their names and contents do not tell.
+        dialect: Whose rules clauses must follow: `gmb`, `2.2.0`, `3.0.0`, `4.0.0` or `5.1.0`.
+            By default, those that the gold clauses fit best.
+        skip_ill_formed: Leaves out each document whose prediction is ill-formed, instead of
+            counting it as wrong.
+    """
+    theirs = read_side(gold, "the gold meanings", notation)
+    ours = read_side(predicted, "the predictions", notation)
+    pairs = line_up(ours, theirs)
+    rules = Dialect.SBN
+    if not (ours.is_sbn or theirs.is_sbn):
+        rules = dialect_of([entry.meaning for entry in theirs.entries], dialect)
+    comparisons = [
+        compare(one, other, first_fault(one, rules, ours.name), rules, skip_ill_formed)
+        for one, other in pairs
+    ]
+    signature = _signature(rules, skip_ill_formed, "drsparse")
+    totals = add_up([pair.tally for pair in comparisons], signature, macro=rules is Dialect.SBN)
+    return Score(
+        **vars(totals),
+        dialect=rules,
+        skips_ill_formed=skip_ill_formed,
+        comparisons=comparisons,
+        open_ended=(ours.open_ended, theirs.open_ended),
+    )
+
+
+def _signature(dialect: Dialect, skip_ill_formed: bool, counting: str) -> str:
+    is_graph = dialect is Dialect.SBN
+    settings = {
+        "metric": "smatch" if is_graph else "counter",
+        "counting": counting,
+        "rules": dialect,
+        "average": "macro" if is_graph else "micro",
+        "ill-formed": "skipped" if skip_ill_formed else "wrong",
+        "version": drsparse.__version__,
+    }
+    return "|".join(f"{key}:{value}" for key, value in settings.items())

@@ -1,47 +1,83 @@
 """Tries the methods from the cheapest up, until one proves its mapping the best."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from drsparse.logic.renaming import find_renaming
 from drsparse.scoring.matching.greedy import greedy
-from drsparse.scoring.matching.problem import Fact, Mapping, count_candidates, group_by_label
+from drsparse.scoring.matching.problem import (
+    Fact,
+    Group,
+    Mapping,
+    Matching,
+    Variables,
+    count_candidates,
+    group_by_label,
+)
 from drsparse.scoring.matching.search import search
 
-# The most candidates that each method takes on.
-MOST_TO_SEARCH = 600
-MOST_TO_BRANCH = 1_500
-MOST_TO_RELAX = 40_000
-SEARCH_BUDGET = 20_000
+# The most candidates that a method takes on, and the work that it may do, in its own units.
+MOST_TO_SEARCH, SEARCH_BUDGET = 600, 20_000
+MOST_TO_SOLVE, SOLVER_BUDGET = 100_000, 1_000_000_000
+RENAMING_BUDGET = 1_000_000
 
 
-class Matching(NamedTuple):
-    """A mapping from predicted to gold variables, and how many facts it matches.
+def match(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Matching:
+    """Returns the best mapping between two sets of facts that a fixed amount of work finds.
 
-    No mapping matches more than `bound`. So if the two are equal, this one is proved the best.
+    >>> cat, dog, chases = ("cat", None), ("dog", None), (None, "chases", None)
+    >>> match([(cat, ("a",)), (chases, ("a", "b"))], [(dog, ("x",)), (chases, ("x", "y"))])
+    Matching(mapping={'a': 'x', 'b': 'y'}, matched=1, bound=1)
     """
-
-    mapping: Mapping
-    matched: int
-    bound: int
-
-
-def match(predicted: Iterable[Fact], gold: Iterable[Fact]) -> Matching:
-    """Returns the best mapping between two sets of facts that a fixed amount of work finds."""
     groups = group_by_label(predicted, gold)
     bound = sum([min(len(ours), len(theirs)) for ours, theirs in groups])
-    mapping, matched = greedy(groups, {})
-    if matched == bound:
-        return Matching(mapping, matched, bound)
+    best = Matching(*greedy(groups, {}), bound)
+    if best.proved:
+        return best
     size = sum(map(count_candidates, groups))
     if size <= MOST_TO_SEARCH:
-        better, proved = search(groups, matched, SEARCH_BUDGET)
-        if better:
-            mapping, matched = greedy(groups, better)
-        bound = matched if proved else bound
-    if matched < bound and size <= MOST_TO_RELAX:
-        from drsparse.scoring.matching.solver import solve  # Slow to import, and seldom needed.
+        better, exhaustive = search(groups, best.matched, SEARCH_BUDGET)
+        best = _improved(best, groups, better)
+        if exhaustive or best.proved:
+            return best._replace(bound=best.matched)
+    best = _improved(best, groups, _namesakes(groups))
+    if not best.proved and bound == len(predicted):
+        best = _improved(best, groups, _renaming(groups))
+    if best.proved or size > MOST_TO_SOLVE:
+        return best
+    from drsparse.scoring.matching.solver import solve  # Slow to import, and seldom needed.
 
-        start, limit = solve(groups, matched, branch=size <= MOST_TO_BRANCH)
-        mapping, matched = max((mapping, matched), greedy(groups, start), key=lambda pair: pair[1])
-        bound = bound if limit is None else min(bound, limit)
-    return Matching(mapping, matched, bound)
+    return solve(groups, best, SOLVER_BUDGET)
+
+
+def _improved(best: Matching, groups: Sequence[Group], start: Mapping | None) -> Matching:
+    if not start:
+        return best
+    mapping, matched = greedy(groups, start)
+    return Matching(mapping, matched, best.bound) if matched > best.matched else best
+
+
+def _renaming(groups: Sequence[Group]) -> Mapping | None:
+    """Where gold has each fact in both directions, as for `EQU`, the prediction gets both too."""
+    sides: tuple[list[tuple[int, Variables]], ...] = [], []
+    for label, (ours, theirs) in enumerate(groups):
+        if set(map(_mirrored, theirs)) == set(theirs):
+            ours = [*ours, *map(_mirrored, ours)]
+        for side, facts in zip(sides, (ours, theirs), strict=True):
+            side += [(label, fact) for fact in facts]
+    return find_renaming(sides[0], sides[1], RENAMING_BUDGET)
+
+
+def _mirrored(fact: Variables) -> Variables:
+    return fact[:-2] + fact[-2:][::-1]
+
+
+def _namesakes(groups: Sequence[Group]) -> Mapping:
+    """Maps to itself each variable of the facts that both sides spell alike."""
+    return {
+        variable: variable
+        for ours, theirs in groups
+        for spelt in [set(theirs)]
+        for fact in ours
+        if fact in spelt
+        for variable in fact
+    }

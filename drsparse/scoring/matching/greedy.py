@@ -1,47 +1,96 @@
-"""A good mapping, in about one pass over the facts."""
+"""A good mapping, in time that grows with the number of facts and not with its square."""
 
-from collections.abc import Sequence
+import collections
+import heapq
+import itertools
+from collections.abc import Iterable, Sequence
 
 from drsparse.scoring.matching.problem import Group, Mapping, Variables
+
+_FEW = 12  # Gold facts of one label that are quicker to look through than to index.
+_MOST_OPTIONS = 32
 
 
 def greedy(groups: Sequence[Group], start: Mapping) -> tuple[Mapping, int]:
     """Extends `start` fact by fact. Returns it, and the number of facts that it matches.
 
-    A fact with several equally good partners waits until the others have had their turn.
+    The fact with the fewest possible partners goes first, so each guess is followed by all that
+    it implies.
     """
     mapping, taken = dict(start), set(start.values())
-    matched = 0
-    pending = [
-        (fact, unmatched) for ours, theirs in groups for unmatched in [theirs[:]] for fact in ours
+    facts = [
+        (fact, partners)
+        for ours, theirs in groups
+        for partners in [theirs if len(theirs) <= _FEW else _Index(theirs)]
+        for fact in ours
     ]
-    for patient in (True, False):
-        waiting = []
-        for fact, unmatched in pending:
-            image = tuple(map(mapping.get, fact))
-            options = _options(image, unmatched, taken)
-            if patient and len(options) > 1:
-                waiting.append((fact, unmatched))
-            elif options:
-                matched += 1
-                unmatched.remove(options[0])
-                mapping.update(zip(fact, options[0], strict=False))
-                taken.update(options[0])
-        pending = waiting
+    ready = list(range(len(facts) - 1, -1, -1))
+    undecided: list[tuple[int, int]] = []
+    watchers: dict[str, list[int]] = {}
+    settled = [False] * len(facts)
+    matched = 0
+    while ready or undecided:
+        patient = bool(ready)
+        number = ready.pop() if patient else heapq.heappop(undecided)[1]
+        if settled[number]:
+            continue
+        fact, partners = facts[number]
+        image = tuple(map(mapping.get, fact))
+        if None not in image:
+            settled[number] = True
+            matched += image in partners
+            continue
+        near = partners.near(image, taken) if isinstance(partners, _Index) else partners
+        options = _options(image, near, taken)
+        if patient and len(options) > 1:
+            heapq.heappush(undecided, (len(options), number))
+            for variable in fact:
+                watchers.setdefault(variable, []).append(number)
+            continue
+        settled[number] = True
+        if options:
+            matched += 1
+            for variable, partner in zip(fact, options[0], strict=False):
+                if partner not in taken:
+                    mapping[variable] = partner
+                    taken.add(partner)
+                    ready += watchers.pop(variable, ())
     return mapping, matched
 
 
 def _options(
-    image: tuple[str | None, ...], unmatched: list[Variables], taken: set[str]
+    image: tuple[str | None, ...], partners: Iterable[Variables], taken: set[str]
 ) -> list[Variables]:
-    """Returns the first two gold facts that a fact with this partial image can still match."""
+    """Returns the gold facts that a fact with this partial image can still match."""
     options = []
-    for option in unmatched:
+    for option in partners:
         for known, variable in zip(image, option, strict=False):
             if known != variable and (known is not None or variable in taken):
                 break
         else:
             options.append(option)
-            if len(options) == 2:
-                break
     return options
+
+
+class _Index:
+    """Many gold facts of one label, by which of their variables are known."""
+
+    def __init__(self, facts: list[Variables]) -> None:
+        self._facts = facts
+        self._members = set(facts)
+        self._tables: dict[tuple[bool, ...], dict[Variables, collections.deque[Variables]]] = {}
+
+    def __contains__(self, fact: object) -> bool:
+        return fact in self._members
+
+    def near(self, image: tuple[str | None, ...], taken: set[str]) -> Iterable[Variables]:
+        """Returns the first few facts that agree with `image`. The very first is still free."""
+        known = tuple(variable is not None for variable in image)
+        if known not in self._tables:
+            self._tables[known] = collections.defaultdict(collections.deque)
+            for fact in self._facts:
+                self._tables[known][tuple(itertools.compress(fact, known))].append(fact)
+        queue = self._tables[known][tuple(filter(None, image))]
+        while queue and not _options(image, [queue[0]], taken):
+            queue.popleft()
+        return itertools.islice(queue, _MOST_OPTIONS)

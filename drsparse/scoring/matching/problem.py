@@ -1,7 +1,7 @@
 """The matching problem, as each method of the engine sees it."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Variables: TypeAlias = tuple[str, ...]
 # A label and the variables that fill its holes, which are written `None`.
@@ -11,6 +11,21 @@ Group: TypeAlias = tuple[list[Variables], list[Variables]]
 # The variables of a predicted fact, and those of a gold fact that it could match.
 Candidate: TypeAlias = tuple[Variables, Variables]
 Mapping: TypeAlias = dict[str, str]
+
+
+class Matching(NamedTuple):
+    """A mapping from predicted to gold variables, and how many facts it matches.
+
+    No mapping matches more than `bound`.
+    """
+
+    mapping: Mapping
+    matched: int
+    bound: int
+
+    @property
+    def proved(self) -> bool:
+        return self.matched == self.bound
 
 
 def group_by_label(predicted: Iterable[Fact], gold: Iterable[Fact]) -> list[Group]:
@@ -38,12 +53,3 @@ def _by_label(facts: Iterable[Fact]) -> dict[Hashable, list[Variables]]:
 
 def count_candidates(group: Group) -> int:
     return len(group[0]) * len(group[1])
-
-
-def count_matched(groups: Iterable[Group], mapping: Mapping) -> int:
-    """Returns how many predicted facts become gold facts under `mapping`."""
-    image = mapping.get
-    return sum(
-        len({tuple(map(image, fact)) for fact in ours}.intersection(theirs))
-        for ours, theirs in groups
-    )

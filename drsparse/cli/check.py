@@ -1,0 +1,52 @@
+"""Lists the ill-formed meanings in a file, each with its line and reason. Exits 1 if there are any.
+
+The PMB's clauses and SBN are held to the rules of their official tools, and the GMB's terms and
+clauses to the grammar and the scope rule of Discourse Representation Theory.
+
+examples:
+  drsparse check predicted.sbn
+  drsparse check predicted.txt --from clf --dialect 4.0.0
+"""
+
+import argparse
+import sys
+
+from drsparse.files import display_name
+from drsparse.formats import read_file
+from drsparse.formats.verdicts import entry_faults
+from drsparse.logic.checking import dialect_of
+from drsparse.logic.signatures import CLAUSE_DIALECTS
+
+ILL_FORMED = 1
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--from",
+        dest="notation",
+        metavar="FORMAT",
+        help="the format, if neither a file's extension nor its lines tell",
+    )
+    parser.add_argument(
+        "--dialect",
+        help=f"whose rules clauses follow: {', '.join(CLAUSE_DIALECTS)}; by default the best fit",
+    )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the meanings; - is standard input")
+    add_reading_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    entries, name = (
+        list(read_file(arguments.file, arguments.notation)),
+        display_name(arguments.file),
+    )
+    dialect = dialect_of([entry.meaning for entry in entries], arguments.dialect)
+    verdicts = [entry_faults(entry, dialect, name) for entry in entries]
+    for faults in filter(None, verdicts):
+        print(*faults, sep="\n")
+    failed = sum(map(bool, verdicts))
+    print(f"{name}: {failed:,} of {len(entries):,} ill-formed (rules: {dialect})", file=sys.stderr)
+    return ILL_FORMED if failed else 0

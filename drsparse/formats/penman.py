@@ -1,0 +1,190 @@
+"""The graph of SBN in Penman notation, as the PMB's scorer gives it to Smatch.
+
+    # ::snt Miep sleeps.
+    (b1 / "box"
+        :member (x1 / "cat.n.01"
+            :Name "Miep")
+        :member (e1 / "sleep.v.01"
+            :Agent x1))
+
+A Penman graph is connected, so a box that no relation opens hangs from the first by `:unlinked`.
+"""
+
+import collections
+import itertools
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import penman
+
+from drsparse.errors import DrsparseError, LimitError
+from drsparse.formats.entry import Entry
+from drsparse.formats.lines import one_line
+from drsparse.formats.sbn import losses as losses
+from drsparse.formats.sbn_syntax import format_concept, split_concept
+from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted
+from drsparse.logic.cursor import MAX_DEPTH
+from drsparse.logic.sbn_graph import BOX, MEMBER, to_graph
+from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.logic.signatures import SBN_INVERSE_ROLES, SIGNATURES
+
+_UNLINKED, _EMPTY = "unlinked", "()"
+_SYMBOLS = {symbol.lower(): symbol for symbol in SIGNATURES[Dialect.SBN]}
+_TOO_DEEP = f"the graph is nested more than {MAX_DEPTH} levels deep"
+_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*"|([()])')
+
+
+def read(text: str) -> Iterator[Entry]:
+    """Yields each graph. One ends at a blank line, or with the line that closes its brackets."""
+    lines: list[str] = []
+    metadata: dict[str, str] = {}
+    depth = deepest = 0
+    for number, line in enumerate(f"{text}\n".split("\n"), 1):
+        if not lines and line.lstrip().startswith(("#", "%")):
+            metadata.update(re.findall(r"::(snt|id) (.*?)(?= ::\w+ |$)", line.strip()))
+        elif lines or line.strip():
+            lines.append(line)
+            for bracket in filter(None, _BRACKET.findall(line)):
+                depth += 1 if bracket == "(" else -1
+                deepest = max(deepest, depth)
+            if depth <= 0 or not line.strip():
+                yield _entry("\n".join(lines).rstrip(), number + 1 - len(lines), deepest, metadata)
+                lines, metadata, depth, deepest = [], {}, 0, 0
+
+
+def _entry(source: str, line: int, depth: int, metadata: dict[str, str]) -> Entry:
+    meaning, fault = Clauses(), None
+    try:
+        if depth > MAX_DEPTH:
+            raise LimitError(_TOO_DEEP)
+        if source.strip() != _EMPTY:
+            meaning = _to_clauses(_parse(source, line))
+    except DrsparseError as error:
+        fault = error.at(line=line)
+    return Entry(meaning, line, metadata.get("snt"), fault, metadata.get("id"))
+
+
+def _parse(source: str, line: int) -> Any:
+    try:
+        # Brackets around it all, so that whatever follows the graph is not passed over.
+        _, branches = penman.parse(f"(_ :_\n{source}\n)").node
+    except penman.DecodeError as error:
+        lines = source.split("\n")
+        row = min(max(0, (error.lineno or 0) - 2), len(lines) - 1)
+        raise DrsparseError(f"not a Penman graph: {error.message}", line=line + row) from None
+    if len(branches) != 1 or not isinstance(branches[0][1], tuple):
+        raise DrsparseError("expected one graph, in brackets")
+    return branches[0][1]
+
+
+def _unquote(atom: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", atom[1:-1]) if is_constant(atom) else atom
+
+
+def _walk(node: Any, labels: dict[str, str], edges: list[tuple[str, str, str]]) -> None:
+    name, branches = node
+    if name in labels:
+        raise DrsparseError(f"the node {name} is defined twice")
+    if not branches or branches[0][0] != "/" or branches[0][1] is None:
+        raise DrsparseError(f"the node {name or '()'} has no label")
+    labels[name] = _unquote(branches[0][1])
+    for role, target in branches[1:]:
+        if target is None:
+            raise DrsparseError(f"{role} has no target")
+        edges.append((name, role[1:], target[0] if isinstance(target, tuple) else target))
+        if isinstance(target, tuple):
+            _walk(target, labels, edges)
+
+
+def _to_clauses(tree: Any) -> Clauses:
+    labels: dict[str, str] = {}
+    written: list[tuple[str, str, str]] = []
+    _walk(tree, labels, written)
+    boxes = dict.fromkeys(name for name, label in labels.items() if label.lower() == BOX)
+    concepts = {name: parts for name, label in labels.items() if (parts := split_concept(label))}
+    homes: dict[str, str] = {}
+    edges = []
+    for source, role, target in map(_oriented, written):
+        if source not in boxes and source not in concepts:
+            label = labels.get(source, source)
+            raise DrsparseError(f"{label!r} is neither a box nor a concept such as cat.n.01")
+        if role == MEMBER:
+            if source not in boxes or target not in concepts or target in homes:
+                raise DrsparseError(f"{target} must be a concept, and a member of one box")
+            homes[target] = source
+        elif target not in boxes and target not in concepts:
+            target = quoted(labels.get(target) or _unquote(target))
+        elif source in boxes and target in concepts:
+            raise DrsparseError(f"only :member leads from a box to a concept, not :{role}")
+        edges.append((source, role, target))
+    for name, label in labels.items():
+        if name not in homes and (name in concepts or not boxes):
+            raise DrsparseError(f"{label} is in no box")
+    clauses: list[Clause] = []
+    for source, role, target in edges:
+        if role == MEMBER:
+            lemma, sense, _ = concepts[target]
+            clauses += Clause(source, "REF", (target,)), Clause(source, lemma, (sense, target))
+        elif source in concepts:
+            clauses.append(Clause(homes[source], role, (source, target)))
+        elif role != _UNLINKED:
+            clauses.append(Clause(source, role, (target,)))
+    return Clauses(tuple(clauses), Dialect.SBN, boxes=tuple(boxes))
+
+
+def _oriented(edge: tuple[str, str, str]) -> tuple[str, str, str]:
+    """Spells a role as SBN does. Only six have an inverse there; for the rest the ends swap."""
+    source, role, target = edge
+    base = role[:-3] if role.lower().endswith("-of") else role
+    symbol = base if base in SIGNATURES[Dialect.SBN] else _SYMBOLS.get(base.lower(), base)
+    if base == role:
+        return source, symbol, target
+    if f"{symbol}Of" in SBN_INVERSE_ROLES:
+        return source, f"{symbol}Of", target
+    return target, symbol, source
+
+
+def format_entry(entry: Entry) -> str:
+    """Returns one graph, under its text and id."""
+    fields = (("id", entry.id), ("snt", entry.text))
+    header = [f"# ::{key} {one_line(value)}" for key, value in fields if value and value.strip()]
+    meaning = to_sbn(entry.meaning).meaning
+    graph = penman.format(penman.Tree(_tree(meaning)), indent=4) if meaning.clauses else _EMPTY
+    return "\n".join([*header, graph])
+
+
+def _tree(meaning: Clauses) -> Any:
+    """Each concept is defined in its box, so the order of SBN is kept and nesting stays low."""
+    graph = to_graph(meaning)
+    outgoing = collections.defaultdict(list)
+    for edge in graph.edges:
+        outgoing[edge.source].append(edge)
+    concepts = {e.target: format_concept(e.clause) for e in graph.edges if e.label == MEMBER}
+    defined: set[str] = set()
+
+    def node(name: str, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise LimitError(f"as Penman, {_TOO_DEEP}")
+        defined.add(name)
+        branches = [("/", _string(concepts.get(name, BOX)))]
+        for _, label, target, _ in outgoing[name]:
+            role = f":{label[:-2]}-of" if label in SBN_INVERSE_ROLES else f":{label}"
+            if is_constant(target):
+                branches.append((role, _string(target[1:-1])))
+            elif label == MEMBER or (target not in concepts and target not in defined):
+                branches.append((role, node(target, depth + 1)))
+            else:
+                branches.append((role, target))
+        return name, branches
+
+    pointed_at = {edge.target for edge in graph.edges}
+    first, *others = sorted(meaning.boxes, key=pointed_at.__contains__)
+    top = node(first, 1)
+    for box in itertools.filterfalse(defined.__contains__, others):
+        top[1].append((f":{_UNLINKED}", node(box, 2)))
+    return top
+
+
+def _string(text: str) -> str:
+    return quoted(re.sub(r'["\\]', r"\\\g<0>", text))

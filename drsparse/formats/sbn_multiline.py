@@ -1,0 +1,124 @@
+"""Sequence box notation with one concept a line, and a blank line between meanings.
+
+%%% Tom sleeps.
+male.n.02  Name "Tom" % Tom     [0-3]
+sleep.v.01 Agent -1   % sleeps. [4-11]
+"""
+
+import bisect
+import re
+from collections.abc import Iterator
+
+from drsparse.errors import DrsparseError
+from drsparse.formats.comments import (
+    EMPTY,
+    clause_comments,
+    read_header,
+    read_notes,
+    with_remarks,
+)
+from drsparse.formats.entry import Entry
+from drsparse.formats.lines import is_comment
+from drsparse.formats.sbn_syntax import Parser, format_rows, is_index, split_concept
+from drsparse.logic.clauses import Clauses, Dialect, Meaning
+from drsparse.logic.flattening import to_clauses
+from drsparse.logic.sbn_shaping import to_sbn
+
+
+def fits(text: str) -> bool:
+    """Tells this layout from one meaning a line.
+
+    No line has two concepts. Beyond that, either there are comments beside or above the lines,
+    or there are indices, and they all make sense when lines are read together.
+    """
+    commented = indexed = False
+    for line in re.finditer(r".+", text):
+        if is_comment(line[0]):
+            commented |= line[0].startswith("%%% bin/boxer") or line[0].strip() == EMPTY
+            continue
+        content, comment = split_comment(line[0])
+        tokens = content.split()
+        if any(map(split_concept, tokens[1:])):
+            return False
+        commented |= comment is not None
+        indexed |= any(map(is_index, tokens))
+    return commented or (indexed and not any(entry.fault for entry in read(text)))
+
+
+def split_comment(line: str) -> tuple[str, str | None]:
+    """Returns what stands before a line's comment, and the comment if there is one.
+
+    A `%` inside a name starts no comment, and neither does one that is the target of `EQU`.
+    """
+    for found in re.finditer(r'(?<!\S)(?:"[^"]*"|EQU\s+%(?!\S)|(%))', line):
+        if found[1]:
+            return line[: found.start()], line[found.end() :].strip()
+    return line, None
+
+
+def read(text: str) -> Iterator[Entry]:
+    """Yields each meaning. A `%%%` line starts the next one, as where files were joined."""
+    block: list[tuple[int, str]] = []
+    filled = False
+    for number, line in enumerate(f"{text}\n".split("\n"), 1):
+        if not line.strip() or (filled and line.startswith("%%%")):
+            if filled:
+                yield _entry(block)
+            block, filled = [], False
+        if line.strip():
+            block.append((number, line))
+            filled = filled or not _is_remark(line) or line.strip() == EMPTY
+
+
+def _is_remark(line: str) -> bool:
+    return line.lstrip()[0] in "%#"
+
+
+def _entry(block: list[tuple[int, str]]) -> Entry:
+    tokens: list[str] = []
+    rows, starts, remarks = [], [], []
+    for number, line in block:
+        if _is_remark(line):
+            remarks.append((len(tokens), line.strip()))
+            continue
+        content, comment = split_comment(line)
+        rows.append((number, content, comment or ""))
+        starts.append(len(tokens))
+        tokens += content.split()
+    text, identifier = read_header(remarks)
+    parser = Parser(tokens)
+    try:
+        clauses = parser.clauses()
+    except DrsparseError as error:
+        row = bisect.bisect(starts, parser.position) - 1
+        fault = parser.located(error, rows[row][1], starts[row]).at(line=rows[row][0])
+        return Entry(Clauses(), block[0][0], text, fault, identifier)
+    sources = [rows[bisect.bisect(starts, origin) - 1] for origin in parser.origins]
+    meaning = Clauses(
+        clauses,
+        Dialect.SBN,
+        lines=tuple(number for number, _, _ in sources),
+        comments=tuple(comment for _, _, comment in sources),
+        remarks=tuple((bisect.bisect_left(parser.origins, at), line) for at, line in remarks),
+        boxes=parser.boxes,
+    )
+    return Entry(meaning, block[0][0], text, None, identifier, read_notes(meaning.comments))
+
+
+def format_entry(entry: Entry) -> str:
+    """Returns one meaning in three columns. Each line has a `%`, which marks the layout."""
+    source = to_clauses(entry.meaning)
+    shaped = to_sbn(source)
+    comments = dict(zip(source.clauses, clause_comments(entry, source, "-"), strict=True))
+    rows = list(format_rows(shaped.meaning))
+    widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
+    lines = []
+    for head, rest, clauses in rows:
+        comment = comments.get(shaped.sources.get(clauses[0], clauses[0]), "") if clauses else ""
+        lines.append(f"{head:{widths[0]}} {rest:{widths[1]}} % {comment}".rstrip())
+    remarks = [(0 if position == 0 else len(lines), line) for position, line in source.remarks]
+    return with_remarks(lines, remarks, entry)
+
+
+def losses(meaning: Meaning) -> list[str]:
+    return to_sbn(meaning).losses

@@ -1,0 +1,86 @@
+"""Judges any meaning, by the rules that belong to it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from drsparse.errors import DrsparseError, LimitError
+from drsparse.logic.clauses import Clauses, Dialect, Fault, Meaning
+from drsparse.logic.flattening import to_clauses
+from drsparse.logic.gmb_rules import clause_faults
+from drsparse.logic.referee import referee_faults
+from drsparse.logic.sbn_rules import sbn_faults
+from drsparse.logic.signatures import detect_dialect, find_dialect
+from drsparse.logic.terms import Term
+from drsparse.logic.tokens import from_tokens, to_tokens
+from drsparse.logic.wellformed import term_fault
+
+MAX_BOXES = 1_000  # Subordination takes quadratic time. No meaning of the GMB or PMB has 100.
+
+
+class Failure(NamedTuple):
+    """Why a meaning is ill-formed, and the line of the clause at fault if it was read from one."""
+
+    reason: str
+    line: int | None = None
+
+
+def dialect_of(meanings: Sequence[Meaning], name: str | None = None) -> Dialect:
+    """Returns the dialect of that name, or that of the meanings' file, or what they look like.
+
+    SBN has only one, so there a name changes nothing.
+    """
+    named = find_dialect(name) if name else None
+    stated = {m.dialect for m in meanings if isinstance(m, Clauses) and m.dialect}
+    if Dialect.SBN in stated:
+        return Dialect.SBN
+    if len(stated) == 1:
+        return named or stated.pop()
+    return named or detect_dialect(to_clauses(meaning).clauses for meaning in meanings)
+
+
+def failures(meaning: Meaning, dialect: Dialect | None = None) -> list[Failure]:
+    """Returns the ways in which `meaning` is ill-formed: none if it is well-formed.
+
+    >>> from drsparse.formats import read_string
+    >>> [entry] = read_string('b1 REF x1\\nb1 cat "n.01" x2')
+    >>> failures(entry.meaning)
+    [Failure(reason='x2 is used, but no REF clause declares it', line=2)]
+    """
+    if not isinstance(meaning, Clauses):
+        reason = term_fault(meaning)
+        if reason is None:
+            return []
+        if not _stands_for_clauses(meaning):
+            return [Failure(reason)]
+        meaning = to_clauses(meaning)
+    faults = _faults(meaning, dialect or dialect_of([meaning]))
+    if not faults:
+        return []
+    lines = dict(reversed(list(zip(meaning.clauses, meaning.lines, strict=False))))
+    return [Failure(reason, lines.get(clause)) for clause, reason in faults]
+
+
+def _faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
+    if dialect in (Dialect.SBN, Dialect.PMB5):
+        return sbn_faults(meaning)
+    if len(meaning.clauses) > MAX_BOXES and len({c.box for c in meaning.clauses}) > MAX_BOXES:
+        raise LimitError(f"the meaning has more than {MAX_BOXES:,} boxes")
+    if dialect is Dialect.GMB:
+        return list(clause_faults(meaning))
+    return referee_faults(meaning, dialect)
+
+
+def _stands_for_clauses(term: Term) -> bool:
+    """Tells whether a term is one that only the PMB's clauses give. Their rules then hold."""
+    from drsparse.logic.pmb_grammar import PMB_GRAMMAR  # Slow to build, and seldom needed.
+
+    tokens = to_tokens(term)
+    try:
+        from_tokens(tokens, PMB_GRAMMAR)
+    except DrsparseError:
+        return False
+    try:
+        from_tokens(tokens)
+    except DrsparseError:
+        return True
+    return False

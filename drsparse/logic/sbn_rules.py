@@ -1,0 +1,81 @@
+"""The official rules of SBN, beyond those without which a line cannot be read at all."""
+
+from collections.abc import Iterator
+
+from drsparse.logic.clauses import Clauses, Dialect, Fault
+from drsparse.logic.sbn_graph import BOX, MEMBER, Edge, Graph, to_graph
+from drsparse.logic.signatures import COMPARISONS, SIGNATURES, is_concept, unknown_symbol
+
+_SIGNATURE = SIGNATURES[Dialect.SBN]
+
+
+def sbn_faults(meaning: Clauses) -> list[Fault]:
+    """Returns each unknown symbol and misplaced box or, if there are none, a cycle."""
+    if meaning.dialect is not Dialect.SBN and (faults := list(_shape_faults(meaning))):
+        return faults
+    graph = to_graph(meaning)
+    return list(_symbol_faults(graph)) or list(_cycle(graph))
+
+
+def _shape_faults(meaning: Clauses) -> Iterator[Fault]:
+    """Yields each clause that SBN has no way to write as it stands."""
+    homes: dict[str, str] = {}
+    boxes = {clause.box for clause in meaning.clauses}
+    for clause in filter(is_concept, meaning.clauses):
+        name = clause.arguments[-1]
+        if len(clause.arguments) != 2 or name[0] == '"' or name in boxes:
+            yield clause, "a concept takes a sense and a referent"
+        elif name in homes:
+            yield clause, f"{name} has two concepts"
+        homes[name] = clause.box
+    declared = {(c.arguments[0], c.box) for c in meaning.clauses if c.symbol == "REF"}
+    for clause in meaning.clauses:
+        box, symbol, arguments = clause
+        if is_concept(clause):
+            if (arguments[-1], box) not in declared:
+                yield clause, f"{arguments[-1]} is not declared in {box}"
+        elif symbol == "REF" or len(arguments) == 2:
+            if homes.get(arguments[0]) != box:
+                yield clause, f"{arguments[0]} has no concept in {box}"
+            elif arguments[-1][0] not in '"b' and not {arguments[-1]} <= homes.keys() | boxes:
+                yield clause, f"{arguments[-1]} has no concept"
+        elif arguments[0] in homes:
+            yield clause, f"{symbol} takes a box"
+
+
+def _symbol_faults(graph: Graph) -> Iterator[Fault]:
+    for _, label, target, clause in graph.edges:
+        if label == MEMBER and clause.arguments[0][0] == '"':
+            continue
+        kinds = _SIGNATURE.get(label, "")
+        if len(kinds) != len(clause.arguments):
+            yield clause, unknown_symbol(label, Dialect.SBN)
+        elif label in COMPARISONS and graph.labels.get(target) == BOX:
+            yield clause, f"{label} is an operator, and only a role can point at a box"
+
+
+def _cycle(graph: Graph) -> Iterator[Fault]:
+    """Peels off the nodes that nothing points at; a cycle is what remains."""
+    outgoing: dict[str, list[str]] = {node: [] for node in graph.labels}
+    entering = dict.fromkeys(graph.labels, 0)
+    for source, _, target, _ in graph.edges:
+        if target in entering:
+            outgoing[source].append(target)
+            entering[target] += 1
+    peeled = [node for node, count in entering.items() if not count]
+    for node in peeled:
+        for target in outgoing[node]:
+            entering[target] -= 1
+            if not entering[target]:
+                peeled.append(target)
+    if len(peeled) == len(entering):
+        return
+    into = {edge.target: edge for edge in graph.edges if entering[edge.source]}
+    path: dict[str, Edge] = {}
+    node = next(node for node, count in entering.items() if count)
+    while node not in path:
+        path[node] = into[node]
+        node = into[node].source
+    cycle = list(path.values())[list(path).index(node) :][::-1]
+    steps = " → ".join(f"{graph.labels[edge.source]} {edge.label}" for edge in cycle[:8])
+    yield cycle[-1].clause, f"the graph has a cycle: {steps} → {'…' if cycle[8:] else 'back'}"

@@ -1,0 +1,150 @@
+"""From any meaning to clauses that SBN can write, with a list of what that loses.
+
+SBN has one concept for each referent, a role only beside its first argument, one relation into
+each box, and no cycles. Where a clause does not fit, it is said of a stand-in: a new concept that
+is `EQU` to the referent. That keeps the truth conditions, though it changes the graph.
+"""
+
+import collections
+import itertools
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, is_constant
+from drsparse.logic.flattening import to_clauses
+from drsparse.logic.sbn_boxes import BoxPlan
+from drsparse.logic.signatures import SIGNATURES, detect_dialect, is_concept
+
+_ENTITY = "entity", '"n.01"'
+_ANY_ROLE = "Participant"
+_RENAMED = {
+    "Named": "Name",
+    "Card": "Quantity",
+    "Timex": "EQU",
+    "PRP": "Proposition",
+    "Rel_temp_included": "TIN",
+    "Rel_temp_before": "TPR",
+    "Rel_temp_abut": "TAB",
+    "Rel_of": "Of",
+}
+_CONVERSES = {"TPR": "TSU", "LES": "MOR"} | {name: name for name in ("EQU", "NEQ", "APX", "TAB")}
+
+
+class Shaped(NamedTuple):
+    """Clauses for SBN, what was lost on the way, and the clause that each new one came from."""
+
+    meaning: Clauses
+    losses: list[str]
+    sources: dict[Clause, Clause]
+
+
+def to_sbn(meaning: Meaning) -> Shaped:
+    """Returns a meaning in SBN's shape. One that has that shape already keeps its clauses."""
+    flat = to_clauses(meaning)
+    if flat.dialect is Dialect.SBN and flat.boxes:
+        return Shaped(flat, [], {})
+    dialect = flat.dialect or detect_dialect([flat.clauses])
+    plan = BoxPlan(flat, dialect)
+    shaper = _Shaper(flat, plan)
+    if not (plan.losses or shaper.losses):
+        return Shaped(Clauses(_spaced(flat.clauses), Dialect.SBN, boxes=plan.order), [], {})
+    shaped = Clauses(_spaced(shaper.clauses), Dialect.SBN, boxes=plan.order)
+    return Shaped(shaped, list(dict.fromkeys(plan.losses + shaper.losses)), shaper.sources)
+
+
+def _spaced(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
+    """Clauses write `~` for a space in a name, and SBN writes the space."""
+    return tuple(
+        Clause(box, symbol, tuple(re.sub(r'(?<=[^"~])~(?=[^"~])', " ", name) for name in arguments))
+        for box, symbol, arguments in clauses
+    )
+
+
+class _Shaper:
+    def __init__(self, meaning: Clauses, plan: BoxPlan) -> None:
+        self.clauses: list[Clause] = []
+        self.losses: list[str] = []
+        self.sources: dict[Clause, Clause] = {}
+        self._homes: dict[str, str] = {}
+        self._successors = collections.defaultdict(list)
+        for box, _, (inner,) in plan.relations:
+            self._successors[box].append(inner)
+        taken = {name for clause in meaning.clauses for name in clause.arguments}
+        self._fresh = (f"x{n}" for n in itertools.count(1) if f"x{n}" not in taken)
+
+        conditions = [(plan.place(c.box), c) for c in dict.fromkeys(plan.conditions)]
+        declared = {c.arguments[0]: box for box, c in reversed(conditions) if c.symbol == "REF"}
+        roles = []
+        for box, clause in conditions:
+            if is_concept(clause):
+                self._concept(box, clause, declared.get(clause.arguments[1], box))
+            elif clause.symbol != "REF":
+                roles.append((box, clause))
+        used = {name: box for box, c in reversed(roles) for name in c.arguments} | declared
+        for name, box in used.items():
+            if name not in self._homes and not is_constant(name) and name not in plan.boxes:
+                self.losses.append("referents without a concept, which become entity.n.01")
+                self._node(box, *_ENTITY, name)
+        # Boxes are pointed at last, the inner ones first, when all that they reach is known.
+        ranks = {box: -rank for rank, box in enumerate(plan.order)}
+        roles.sort(key=lambda role: ranks.get(role[1].arguments[1], -len(ranks)))
+        for box, clause in roles:
+            self._role(box, clause)
+        self.clauses += plan.relations
+
+    def _node(self, box: str, lemma: str, sense: str, name: str | None = None) -> str:
+        name = name or next(self._fresh)
+        self._homes[name] = box
+        self._successors[box].append(name)
+        self.clauses += Clause(box, "REF", (name,)), Clause(box, lemma, (sense, name))
+        return name
+
+    def _edge(self, source: str, symbol: str, target: str) -> None:
+        self._successors[source].append(target)
+        self.clauses.append(Clause(self._homes[source], symbol, (source, target)))
+
+    def _stand_in(self, box: str, name: str, lemma: str, sense: str) -> str:
+        self.losses.append("clauses that do not fit SBN's graph, which move to an equal referent")
+        stand_in = self._node(box, lemma, sense)
+        self._edge(stand_in, "EQU", name)
+        return stand_in
+
+    def _concept(self, box: str, clause: Clause, home: str) -> None:
+        lemma, (sense, name) = clause.symbol, clause.arguments
+        if box == home and name not in self._homes and not is_constant(name):
+            self._node(box, lemma, sense, name)
+        else:
+            if name not in self._homes and not is_constant(name):
+                self._node(home, *_ENTITY, name)
+            name = self._stand_in(box, name, lemma, sense)
+        self.sources[Clause(box, lemma, (sense, name))] = clause
+
+    def _role(self, box: str, clause: Clause) -> None:
+        symbol, (source, target) = self._symbol(clause.symbol), clause.arguments
+        if not self._fits(box, source, target):
+            if symbol in _CONVERSES and self._fits(box, target, source):
+                self.losses.append("the direction of comparisons, which are turned round")
+                symbol, source, target = _CONVERSES[symbol], target, source
+            else:
+                source = self._stand_in(box, source, *_ENTITY)
+        self._edge(source, symbol, target)
+
+    def _symbol(self, symbol: str) -> str:
+        if len(SIGNATURES[Dialect.SBN].get(symbol, "")) == 2:
+            return symbol
+        new = _RENAMED.get(symbol) or _RENAMED.get(symbol.partition("_")[0])
+        lost = f"symbols that SBN lacks, which become {_ANY_ROLE}"
+        self.losses.append("the names of symbols that SBN calls otherwise" if new else lost)
+        return new or _ANY_ROLE
+
+    def _fits(self, box: str, source: str, target: str) -> bool:
+        """Tells whether an edge would start in its own box and close no cycle."""
+        if self._homes.get(source) != box:
+            return False
+        reached, pending = {target}, [target]
+        while pending:
+            new = [node for node in self._successors[pending.pop()] if node not in reached]
+            reached.update(new)
+            pending += new
+        return source not in reached

@@ -1,0 +1,45 @@
+"""The facts in which a prediction and its gold meaning differ."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from drsparse.formats import Entry
+from drsparse.logic.flattening import to_clauses
+from drsparse.scoring.comparison import Comparison
+from drsparse.scoring.counter import clause_fact, either_way, to_fact
+from drsparse.scoring.matching import Fact
+
+
+class Diff(NamedTuple):
+    """The gold facts that were missed, and the predicted ones that are wrong.
+
+    Both use gold's names for variables. A predicted variable without a partner is primed: `x3'`.
+    """
+
+    missed: list[str]
+    wrong: list[str]
+
+
+def diff(pair: Comparison) -> Diff:
+    """Returns what does not match under the best mapping."""
+
+    def rename(name: str) -> str:
+        return pair.matching.mapping.get(name, f"{name}'")
+
+    matched = set(pair.matched())
+    found = set(either_way([(label, tuple(map(rename, names))) for label, names in matched]))
+    missed = [fact for fact in pair.gold if fact not in found]
+    wrong = [fact for fact in pair.predicted if fact not in matched]
+    return Diff(_written(missed, pair.reference, str), _written(wrong, pair.prediction, rename))
+
+
+def _written(facts: list[Fact], entry: Entry, rename: Callable[[str], str]) -> list[str]:
+    """Spells each fact as its clause was spelt, not as a synonym or an inverse role."""
+    clauses = to_clauses(entry.meaning).clauses if facts else ()
+    spellings = {clause_fact(clause): to_fact(*clause) for clause in reversed(clauses)}
+    lines = []
+    for fact in facts:
+        label, variables = spellings.get(fact, fact)
+        names = map(rename, variables)
+        lines.append(" ".join(part or next(names) for part in label if not isinstance(part, int)))
+    return lines

@@ -1,0 +1,147 @@
+"""The counts that the PMB's own scripts give, faults included, for comparing with papers.
+
+The engine is the same as for our own score; only the facts are built differently.
+"""
+
+import collections
+import dataclasses
+from typing import TypeAlias
+
+from drsparse.logic.clauses import Clauses, Dialect
+from drsparse.logic.flattening import to_clauses
+from drsparse.logic.sbn_graph import BOX, Edge, to_graph
+from drsparse.logic.signatures import SBN_INVERSE_ROLES, SIGNATURES, is_sense
+from drsparse.scoring.comparison import Comparison, first_fault
+from drsparse.scoring.counter import REF, clause_fact, either_way
+from drsparse.scoring.matching import Fact, match
+from drsparse.scoring.smatch import relation_fact
+from drsparse.scoring.tally import Tally, Totals
+
+_Triples: TypeAlias = collections.Counter[Fact]
+# The symbols whose arguments Counter 2.2.0 knows to be boxes.
+_BOX_SYMBOLS = {"NOT", "POS", "NEC", "IMP", "DIS", "DRS", "PRP"}
+_BOX_SYMBOLS |= {"PARALLEL", "CONTINUATION", "CONTRAST", "RESULT", "EXPLANATION"}
+
+
+def counter_tally(pair: Comparison, dialect: Dialect, unchecked: tuple[bool, bool]) -> Tally:
+    """Counter replaces an ill-formed meaning, gold or not, by one clause that matches nothing.
+
+    `unchecked` tells for each side whether it is the last of a file with no final line end.
+    """
+    ours, theirs = to_clauses(pair.prediction.meaning), to_clauses(pair.reference.meaning)
+    bad = not ours.clauses or bool(pair.fault and not unchecked[0])
+    checks_gold = dialect is not Dialect.GMB and not unchecked[1]
+    bad_gold = not theirs.clauses or bool(checks_gold and first_fault(pair.reference, dialect))
+    predicted, gold = _counted_clauses(ours, dialect), _counted_clauses(theirs, dialect)
+    if bad or bad_gold:
+        return Tally(
+            0, 1 if bad else len(predicted), 1 if bad_gold else len(gold), 0, bad, bad_gold
+        )
+    matchable = [fact for fact in predicted if len(fact[1]) < 3 or len(set(fact[1])) == 3]
+    same = matchable == pair.predicted and gold == pair.gold
+    _, matched, bound = pair.matching if same else match(matchable, either_way(gold))
+    return Tally(matched, len(predicted), len(gold), bound - matched)
+
+
+def _counted_clauses(meaning: Clauses, dialect: Dialect) -> list[Fact]:
+    facts = list(map(clause_fact, meaning.clauses))
+    seen: set[tuple[str, ...]] = set()
+    # A `REF` is redundant if any other clause of its box has the referent, even a copy of it.
+    redundant: set[tuple[str, ...]] = set()
+    for label, variables in facts:
+        if label != REF:
+            redundant.update([(variables[0], name) for name in variables[1:]])
+        elif variables in seen:
+            redundant.add(variables)
+        else:
+            seen.add(variables)
+    kept = [fact for fact in dict.fromkeys(facts) if fact[0] != REF or fact[1] not in redundant]
+    return _misread(kept, dialect, {clause.box for clause in meaning.clauses})
+
+
+def _misread(facts: list[Fact], dialect: Dialect, boxes: set[str]) -> list[Fact]:
+    """Takes constants for variables, and boxes for referents, where Counter does."""
+    early = dialect in (Dialect.PMB2, Dialect.GMB)
+    met: set[str] = set()
+    mistyped: set[str] = set()
+    result = []
+    for label, variables in facts:
+        symbol = label[1]
+        if len(variables) == 1 and len(label) == 4 and (symbol.isupper() or is_sense(label[2])):
+            label, variables = (*label[:3], None), (*variables, str(label[3]))
+        elif early and symbol in ("SY1", "SY2") and label[2] is None:
+            label, variables = (None, symbol, variables[1], label[3]), variables[::2]
+        elif boxes.intersection(variables[1:]) and not _takes_boxes(symbol, dialect, early):
+            mistyped |= boxes.intersection(variables[1:]) - met
+        met.update(variables)
+        result.append((label, variables))
+    if not mistyped:
+        return result
+    return [((*k, *(i for i, v in enumerate(vs) if v in mistyped)), vs) for k, vs in result]
+
+
+def _takes_boxes(symbol: str, dialect: Dialect, early: bool) -> bool:
+    return symbol in _BOX_SYMBOLS if early else SIGNATURES[dialect].get(symbol) in ("b", "r", "bb")
+
+
+def rounded(totals: Totals) -> Totals:
+    """Counter rounds precision and recall to four decimals before it takes their mean."""
+    precision, recall = round(totals.precision, 4), round(totals.recall, 4)
+    f1 = round(2 * precision * recall / (precision + recall or 1), 4)
+    bound = max(f1, totals.f1_upper_bound) if totals.unproved else f1
+    return dataclasses.replace(
+        totals, f1=f1, precision=precision, recall=recall, f1_upper_bound=bound
+    )
+
+
+def smatch_tally(pair: Comparison) -> Tally:
+    """A document with an ill-formed graph has no counts. If gold is, nothing else is looked at."""
+    ours, theirs = to_clauses(pair.prediction.meaning), to_clauses(pair.reference.meaning)
+    if not theirs.clauses or first_fault(pair.reference, Dialect.SBN):
+        return Tally(0, 0, 0, ill_formed_gold=True)
+    if not ours.clauses or pair.fault:
+        return Tally(0, 0, 0, ill_formed=True)
+    predicted, gold = _reached_triples(ours), _reached_triples(theirs)
+    _, matched, bound = match(_copies(predicted, gold, 1), _copies(gold, predicted, -1))
+    return Tally(matched, predicted.total(), gold.total(), bound - matched)
+
+
+def _copies(facts: _Triples, others: _Triples, way: int) -> list[Fact]:
+    """Each copy of a triple matches each copy on the other side, so each such pair gets a label."""
+    most = {label: copies for (label, _), copies in reversed(others.most_common())}
+    return [
+        ((*label, *(own, other)[::way]), variables)
+        for (label, variables), copies in facts.items()
+        for own in range(copies)
+        for other in range(most.get(label, 0))
+    ]
+
+
+def _reached_triples(meaning: Clauses) -> _Triples:
+    """Walks from the first root. A node that has edges carries its depth in its label."""
+    labels, edges = to_graph(meaning)
+    outgoing: dict[str, dict[object, Edge]] = collections.defaultdict(dict)
+    for place, edge in enumerate(edges):
+        if edge.target[0] != '"':
+            outgoing[edge.source][edge.target] = edge  # A later one replaces an earlier one.
+        elif len(edge.clause.arguments) == 2:
+            outgoing[edge.source][place] = edge
+    pointed_at = {edge.target for edge in edges}
+    boxes = meaning.boxes or [node for node, label in labels.items() if label == BOX]
+    pending = [(next(box for box in boxes if box not in pointed_at), 1)]
+    reached = set()
+    facts: list[Fact] = []
+    while pending:
+        node, depth = pending.pop()
+        if node in reached:
+            continue
+        reached.add(node)
+        facts.append(((labels.get(node, BOX).lower(), depth if outgoing[node] else 0), (node,)))
+        for edge in reversed(outgoing[node].values()):
+            if edge.target[0] != '"':
+                facts.append(relation_fact(edge))
+                pending.append((edge.target, depth + 1))
+            elif edge.label not in SBN_INVERSE_ROLES and edge.target.count('"') % 2 == 0:
+                word = edge.target[1:-1].split(" ")[0].rstrip("_").lower()
+                facts.append(((None, edge.label, word), (node,)))
+    return collections.Counter(facts)
