@@ -10,7 +10,7 @@ setup(
     package_dir={"drsparse": "drsparse", **FOLDERS},
     include_package_data=False,
     package_data={
-        "drsparse": ["py.typed", "**/*.tsv", "**/*.xz", "**/*.gz", "**/LICENSE*"],
+        "drsparse": ["py.typed", "**/*.tsv", "**/*.xz", "**/LICENSE*"],
         "drsparse.gin": ["**/*.gin"],
         "drsparse.data": ["*.md", "*.tar.xz"],
         "drsparse.tpu": ["*.sh"],

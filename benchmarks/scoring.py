@@ -13,6 +13,7 @@ import argparse
 import json
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -102,18 +103,23 @@ def race(pairs: list[Pair]) -> dict[str, float]:
     }
 
 
-def command_seconds(*arguments: object) -> float:
-    """Returns the median time on the clock of a whole command, start-up included."""
+def clocks() -> tuple[float, float]:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.perf_counter(), usage.ru_utime + usage.ru_stime
+
+
+def command_seconds(*arguments: object) -> dict[str, float]:
+    """Returns the median times of a whole command, start-up included."""
     times = []
     for _ in range(RUNS):
-        start = time.perf_counter()
+        start = clocks()
         command = [sys.executable, "-m", "drsparse", *map(str, arguments)]
         subprocess.run(command, capture_output=True, check=True)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        times.append([now - then for now, then in zip(clocks(), start, strict=True)])
+    return dict(zip(("wall", "cpu"), map(statistics.median, zip(*times, strict=True)), strict=True))
 
 
-def commands(clause_files: list[tuple[Path, Path]]) -> dict[str, float]:
+def commands(clause_files: list[tuple[Path, Path]]) -> dict[str, dict[str, float]]:
     with tempfile.TemporaryDirectory() as folder:
         one = Path(folder, "one.clf")
         one.write_text('b1 REF x1\nb1 cat "n.01" x1\n', encoding="utf-8")
@@ -157,8 +163,9 @@ def main() -> None:
         missed = row["drsparse_matched"] - row["smatch_matched"]
         times = f"{row['drsparse_seconds']:.2f} | {row['smatch_seconds']:.2f}"
         print(f"| {size} | {row['documents']:,} | {times} | {row['ratio']:.1f} | {missed} |")
-    print("\n| Whole command | Seconds |\n|---|--:|")
-    print(*(f"| {name} | {value:.2f} |" for name, value in seconds.items()), sep="\n")
+    print("\n| Whole command | Wall clock, s | CPU, s |\n|---|--:|--:|")
+    for name, times_of in seconds.items():
+        print(f"| {name} | {times_of['wall']:.2f} | {times_of['cpu']:.2f} |")
 
 
 if __name__ == "__main__":

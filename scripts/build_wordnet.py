@@ -5,7 +5,6 @@ python scripts/build_wordnet.py /usr/share/wordnet
 """
 
 import argparse
-import gzip
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -40,7 +39,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the folder of index.noun, data.noun and so on")
     folder = parser.parse_args().folder
     rows = sorted(row for letter in PARTS_OF_SPEECH for row in synonyms(folder, letter))
-    SYNONYMS.write_bytes(gzip.compress("".join(rows).encode(), mtime=0))
+    SYNONYMS.write_bytes("".join(["sense\tsynset\n", *rows]).encode())
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ from pathlib import Path
 from drsparse.cli.check import add_reading_options
 from drsparse.errors import DrsparseError
 from drsparse.files import STANDARD_STREAM, writing
-from drsparse.scoring.breakdowns import by_kind, by_length
 from drsparse.scoring.report import documents, figures, format_diff, format_report
 from drsparse.scoring.scorer import Score, score
 
@@ -56,6 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
     result = scored(arguments.predicted, arguments.gold)
     _warn_of_gold(result)
     report = figures(result) | {"official": figures(result.official)}
+    if arguments.by_kind or arguments.by_length:
+        from drsparse.scoring.breakdowns import by_kind, by_length
     if arguments.by_kind:
         report["by_kind"] = {kind: figures(row) for kind, row in by_kind(result).items()}
     if arguments.by_length:

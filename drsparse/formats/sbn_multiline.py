@@ -28,8 +28,8 @@ from drsparse.logic.sbn_shaping import to_sbn
 def fits(text: str) -> bool:
     """Tells this layout from one meaning a line.
 
-    No line has two concepts. Beyond that, either there are comments beside or above the lines,
-    or there are indices, and they all make sense when lines are read together.
+    No line has two concepts, or one after a text. Beyond that, either the lines have comments, or
+    they have indices, which all make sense when the lines are read together.
     """
     commented = indexed = False
     for line in re.finditer(r".+", text):
@@ -38,7 +38,8 @@ def fits(text: str) -> bool:
             continue
         content, comment = split_comment(line[0])
         tokens = content.split()
-        if any(map(split_concept, tokens[1:])):
+        after_text = line[0].strip().rpartition("\t")[2].split() if "\t" in line[0].strip() else []
+        if any(map(split_concept, tokens[1:] + after_text)):
             return False
         commented |= comment is not None
         indexed |= any(map(is_index, tokens))

@@ -14,7 +14,7 @@ from drsparse.logic.terms import Term
 from drsparse.logic.tokens import from_tokens, to_tokens
 from drsparse.logic.wellformed import term_fault
 
-MAX_BOXES = 1_000  # Subordination takes quadratic time. No meaning of the GMB or PMB has 100.
+MAX_BOXES = 1_000  # Subordination takes quadratic time.
 
 
 class Failure(NamedTuple):
@@ -63,11 +63,18 @@ def failures(meaning: Meaning, dialect: Dialect | None = None) -> list[Failure]:
 def _faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
     if dialect in (Dialect.SBN, Dialect.PMB5):
         return sbn_faults(meaning)
-    if len(meaning.clauses) > MAX_BOXES and len({c.box for c in meaning.clauses}) > MAX_BOXES:
+    if 3 * len(meaning.clauses) > MAX_BOXES and _count_boxes(meaning) > MAX_BOXES:
         raise LimitError(f"the meaning has more than {MAX_BOXES:,} boxes")
     if dialect is Dialect.GMB:
         return list(clause_faults(meaning))
     return referee_faults(meaning, dialect)
+
+
+def _count_boxes(meaning: Clauses) -> int:
+    """Every name that no `REF` declares may be a box."""
+    names = {name for box, _, arguments in meaning.clauses for name in (box, *arguments)}
+    names -= {name for clause in meaning.clauses if clause[1] == "REF" for name in clause.arguments}
+    return len({clause.box for clause in meaning.clauses}.union(n for n in names if n[0] != '"'))
 
 
 def _stands_for_clauses(term: Term) -> bool:

@@ -112,8 +112,9 @@ class _Layout:
     def _connection_faults(self, links: dict[tuple[str, str], Clause]) -> Iterator[Fault]:
         islands = {box: {box} for box in self._boxes}
         for upper, lower in links:
-            joined = islands[upper] | islands[lower]
-            islands.update(dict.fromkeys(joined, joined))
+            if islands[upper] is not islands[lower]:
+                joined = islands[upper] | islands[lower]
+                islands.update(dict.fromkeys(joined, joined))
         first = next(iter(self._boxes))
         for box, clause in self._boxes.items():
             if box not in islands[first]:
@@ -138,7 +139,11 @@ class _Subordination:
 
         What is above an inner box is above its outer box too, unless it is below that one.
         """
-        steps = [(self._bits[upper], lower, clause) for (upper, lower), clause in links.items()]
+        direct = dict.fromkeys(self._bits, 0)
+        for upper, lower in links:
+            direct[lower] |= self._bits[upper]
+        causes = {lower: clause for (_, lower), clause in links.items()}
+        steps = [(direct[lower], lower, clause) for lower, clause in causes.items()]
         while steps:
             for uppers, lower, clause in steps:
                 self._put_above(uppers, lower)

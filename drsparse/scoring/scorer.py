@@ -78,9 +78,9 @@ def score(
     theirs = read_side(gold, "the gold meanings", notation)
     ours = read_side(predicted, "the predictions", notation)
     pairs = line_up(ours, theirs)
-    rules = Dialect.SBN
-    if not (ours.is_sbn or theirs.is_sbn):
-        rules = dialect_of([entry.meaning for entry in theirs.entries], dialect)
+    rules = dialect_of([entry.meaning for entry in theirs.entries], dialect)
+    if ours.is_sbn or theirs.is_sbn:
+        rules = Dialect.SBN
     comparisons = [
         compare(one, other, first_fault(one, rules, ours.name), rules, skip_ill_formed)
         for one, other in pairs

@@ -49,6 +49,11 @@ def test_lines_of_one_concept_each_are_meanings_of_their_own():
     assert [bool(e.fault) for e in sbn.read("a.n.01\n\nb.n.01 Agent +3\n")] == [False, False, True]
 
 
+def test_a_percent_sign_in_a_text_starts_no_comment():
+    [entry] = sbn.read("50 % off\tsale.n.01\n")
+    assert (entry.text, format_sbn(entry.meaning)) == ("50 % off", "sale.n.01")
+
+
 def test_the_multiline_layout_keeps_comments_and_reports_lines():
     [entry] = sbn.read(MULTILINE)
     assert sbn_multiline.format_entry(entry) == MULTILINE

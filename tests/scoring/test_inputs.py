@@ -81,8 +81,9 @@ def test_a_cut_off_file_is_refused(score, extension, cut):
         ("terms", "drs([], [not(" * 200 + "drs([], [])" + ")])" * 200),
         ("penman", "".join(f'(b{n} / "box" :NEGATION ' for n in range(200)) + "b0" + ")" * 200),
         ("clf", "\n".join(f"b{n} NOT b{n + 1}" for n in range(1500))),
+        ("clf", "\n".join(f"b0 NOT b{n + 1}" for n in range(1500))),
     ],
-    ids=["terms", "penman", "clf"],
+    ids=["terms", "penman", "deep clf", "wide clf"],
 )
 def test_nesting_past_the_limit_is_an_error_and_no_wrong_answer(score, extension, text):
     with pytest.raises(LimitError, match=rf"{extension}:1.* more than"):
