@@ -6,6 +6,7 @@ from lxml import etree
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.cursor import MAX_DEPTH, is_variable
+from drsparse.logic.nesting import too_deep
 from drsparse.logic.pmb_grammar import relation_predicate
 from drsparse.logic.terms import Constant, Drs, Lab, Literal, Sdrs, Term, Variable, join
 from drsparse.logic.variables import renumber
@@ -97,7 +98,7 @@ def _variable(element: Element, name: str | None = None) -> Variable:
 
 def _term(element: Element, depth: int) -> Term:
     if depth > MAX_DEPTH:
-        raise element_error(element, f"is nested more than {MAX_DEPTH} levels deep")
+        raise too_deep().at(line=_line(element))
     inner = [child for child in element if child.tag not in _BESIDE_THE_TERM]
 
     def terms(parent: Element | list[Element]) -> tuple[Term, ...]:

@@ -124,6 +124,8 @@ def read(text: str) -> Iterator[Entry]:
 def _broken(error: Exception, last_line: int) -> DrsparseError:
     if isinstance(error, json.JSONDecodeError):
         return DrsparseError(f"broken JSON: {error.msg}", line=min(error.lineno, last_line))
+    if isinstance(error, DrsparseError):
+        return error.at(line=last_line)
     return DrsparseError(f"broken JSON: {error}", line=last_line)
 
 

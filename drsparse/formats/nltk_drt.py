@@ -120,6 +120,8 @@ class _Writer:
             case Lam(variable, body):
                 return f"(\\{self.term(variable)}.{self.term(body)})"
             case Literal("app", (function, argument)):
+                if function in self._individuals:
+                    raise DrsparseError(f"{function} is both a function and an individual")
                 return f"{self.term(function)}({self.term(argument)})"
             case Literal(_, (*_, left, right)):  # A merge or an alfa.
                 return f"({self.term(left)} + {self.term(right)})"
@@ -213,7 +215,8 @@ class _Reader:
         levels = ["imp", "or", "merge"]
         left = self._comparison()
         while name := next((n for n in levels[level:] if self._skip(_INFIXES[n])), None):
-            right = self.expression(levels.index(name) + 1)
+            # Merges group to the right, as in a reduced term. NLTK prints no brackets between them.
+            right = self.expression(levels.index(name) + (name != "merge"))
             left = Literal(name, (_as_box(left), _as_box(right)))
         return left
 

@@ -51,6 +51,7 @@ _TYPED = _START + r"(lam:term|s?drs:s?drs|lab:partition|\w+:predicate)(\s|$)"
 _TERM = _START + r"(lam|lab|s?drs|merge|alfa|app) *\("
 _NLTK = _START + r"[-(]*((DRS)?\(\[|\\[A-Za-z][\w ]*\.)"
 _XML = r"^\s*<(\?xml|/?[a-z][\w-]*(\s+[\w:]+=|/?>))"
+_LATEX = r"\\begin\{array\}|\\lambda v_"
 _JSON = r'^[\s\[]*\{\s*("|$)'
 _PENMAN = r"^\s*\(\s*[^\s/]+\s*/"
 _ANNOTATED = "text id spans comments"
@@ -61,8 +62,8 @@ NOTATIONS = {
         Notation("json", "json_lines", ".json .jsonl", _JSON, f"{_ANNOTATED} confidence pointer"),
         Notation("xml", "boxer_xml", ".xml", _XML, "text id spans pointer"),
         Notation("xml-1.0", "early_xml", "", _XML, "text id spans"),
-        Notation("latex", "latex", ".tex", r"\\begin\{array\}", "text", "\n", "term"),
-        Notation("box", "box", ".box", r"[┌╔][─═ ]", "text", "\n", "term"),
+        Notation("latex", "latex", ".tex", _LATEX, "text", "\n", "term"),
+        Notation("box", "box", ".box", r"[┌╔][─═ ]|^λv", "text", "\n", "term"),
         Notation("typed", "typed", ".typed", _TYPED, shows="term"),
         Notation("term", "term", ".term .terms", _TERM, shows="term"),
         Notation("nltk", "nltk_drt", ".nltk .drt", _NLTK, shows="term"),

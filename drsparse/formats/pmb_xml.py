@@ -21,6 +21,11 @@ from drsparse.logic.pmb_grammar import PRESUPPOSITION, relation_predicate
 
 _EARLY = {"not": "NOT", "pos": "POS", "nec": "NEC", "imp": "IMP", "or": "DIS", "duplex": "DUP"}
 _LATE = _EARLY | {"not": "NEGATION", "pos": "POSSIBILITY", "nec": "NECESSITY"}
+_ELEMENTS = {
+    *("taggedtokens", "tagtoken", "tags", "tag", "tokens", "token", "indexlist", "index"),
+    *("drs", "domain", "dr", "conds", "cond", "presupposes"),
+    *("sdrs", "constituents", "constituent", "sub", "relations", "drel"),
+}
 _looks_like_referent = re.compile(r"[xetsp][0-9]+").fullmatch
 _add = etree.SubElement
 
@@ -84,8 +89,10 @@ class _Reader:
         self._declared = {referent.get("name") for referent in document.iter("dr")}
 
     def clauses(self) -> Iterator[tuple[Clause, Element]]:
-        for element in self._document.iter("dr", "cond", "constituent", "drel", "presupposes"):
+        for element in self._document.iterdescendants():
             holder = next(element.iterancestors("sdrs"), self._document)
+            if element.tag not in _ELEMENTS and not element.xpath("parent::cond"):
+                raise element_error(element, "is not an element of the PMB's XML")
             if element.tag == "dr":
                 yield Clause(_label(element), "REF", (attribute(element, "name"),)), element
             elif element.tag == "presupposes":

@@ -19,7 +19,7 @@ def read_span(element: Element, start: str | None, end: str | None) -> Span | No
     """Returns the span between two offsets, unless it is missing or empty."""
     if start is None or end is None:
         return None
-    if not re.fullmatch(r"[0-9]{1,9} [0-9]{1,9}", f"{start} {end}"):
+    if not re.fullmatch(r"[0-9]{1,9} -?[0-9]{1,9}", f"{start} {end}"):
         raise element_error(element, f"has the offsets {start!r} and {end!r}; expected numbers")
     return (int(start), int(end)) if int(start) < int(end) else None
 
@@ -52,7 +52,8 @@ def _words(holder: Element) -> Iterator[tuple[Element, str, Span | None]]:
         span = read_span(element, tags.get("from"), tags.get("to"))
         # The PMB has a token of no width for a missing article, and joins words with `~`.
         if span or "from" not in tags:
-            word = re.sub("(?<=[^~])~(?=[^~])", " ", tags.get("tok", ""))
+            word = tags.get("tok", "")
+            word = re.sub("(?<=[^~])~(?=[^~])", " ", word) if "sem" in tags else word
             yield next(element.iterancestors("tagtoken"), element), word, span
 
 

@@ -145,7 +145,8 @@ class _Nester:
                 if self._outline.owns(box, place)
             ]
             if self._outline.kinds[place] is Kind.RELATION:
-                name = symbol[4:] if symbol.removeprefix("REL_") in OPERATORS else symbol
+                name = symbol.removeprefix("REL_")
+                name = name if name in OPERATORS else symbol
                 relations.append(literal("rel", *map(self._label, boxes), name.lower()))
         if not segments:
             clause = self._clauses[places[0]]

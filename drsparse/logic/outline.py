@@ -186,7 +186,7 @@ class Outline:
         One that needs only other such boxes goes around the main box. One that needs a
         referent from inside a box goes around the lowest box that covers all of its users.
         """
-        roots = [box for box in self.contents if box not in self.owners]
+        roots = [box for box in self.contents | self.presupposed if box not in self.owners]
         needs: dict[str, dict[str, None]] = {root: {} for root in roots}
         users = collections.defaultdict(list)
         for user, home in self._uses() if len(roots) > 1 else ():

@@ -3,8 +3,10 @@
 import itertools
 from collections.abc import Collection, Iterator, Mapping
 
+from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.reduction import merge_boxes
 from drsparse.logic.terms import Literal, Term, Variable, map_children, subterms
+from drsparse.logic.tokens import from_tokens, to_tokens
 from drsparse.logic.variables import free_variables, renumber
 
 
@@ -67,4 +69,4 @@ def substitute(term: Term, variable: Variable, value: Term) -> Term:
         taken.update(variables_of(copy))
         return copy
 
-    return fill(term)
+    return from_tokens(to_tokens(fill(term)), PMB_GRAMMAR)  # It raises if `value` does not fit.

@@ -1,0 +1,60 @@
+import pytest
+from nltk.sem import drt, logic
+
+from drsparse import DrsparseError
+from drsparse.formats.nltk_drt import format_nltk, parse_nltk
+from drsparse.logic.equality import equal
+from drsparse.logic.flattening import to_clauses
+from tests.gold import meaning, pmb_sample
+from tests.strategies import AWKWARD
+
+TRAPS = ["e", "x", "P", "e1", "all", "or", "DRS", "-", "a.b", "a+b", "->", "%41", *AWKWARD]
+
+
+@pytest.mark.parametrize("word", TRAPS)
+def test_a_word_is_never_taken_for_a_variable_or_an_operator(word):
+    word = '"' + word.replace('"', '\\"') + '"'
+    term = meaning(
+        f"drs([x1], [named(x1, {word}, per), pred(x1, {word}, x.00), rel(x1, x1, {word})])"
+    )
+    name, *others = drt.DrtExpression.fromstring(format_nltk(term)).conds
+    assert isinstance(name.args[1], logic.ConstantExpression)
+    assert all(isinstance(each.pred, logic.ConstantExpression) for each in others)
+    assert equal(to_clauses(parse_nltk(format_nltk(term))), term)
+
+
+def test_what_nltk_prints_reads_as_what_it_was_given(gmb_terms):
+    for term in gmb_terms["sentences"][::200]:
+        ours = format_nltk(term)
+        assert equal(parse_nltk(str(drt.DrtExpression.fromstring(ours))), parse_nltk(ours))
+
+
+def test_nltk_reads_real_meanings_with_every_variable_bound(corpora, gmb_terms):
+    sample = [entry.meaning for name in ("2.2.0", "5.1.0") for entry in pmb_sample(corpora, name)]
+    for each in sample[::3]:
+        assert drt.DrtExpression.fromstring(format_nltk(each)).free() == set()
+    for term in gmb_terms["sentences"][::400]:
+        assert isinstance(drt.DrtExpression.fromstring(format_nltk(term)), drt.DrtLambdaExpression)
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("DRS([x y], [own(x,y)])", "drs([x1, x2], [rel(x1, x2, own)])"),
+        ("([x],[-walk(x)])", "drs([x1], [not(drs([], [pred(x1, walk, x.00)]))])"),
+        ("([x],[x = john])", "drs([x1], [eq(x1, const(john))])"),
+        ("([x],[]) -> ([e],[])", "drs([], [imp(drs([x1], []), drs([e1], []))])"),
+        (
+            r"\P Q.(([x],[P(x)]) + Q(x))",
+            "lam(v1, lam(v2, merge(merge(drs([x1], []), app(v1, x1)), app(v2, x1))))",
+        ),
+        (r"\x.([],[dog(x)])", "lam(v1, drs([], [pred(v1, dog, x.00)]))"),
+    ],
+)
+def test_drss_written_for_nltk_are_read(text, term):
+    assert parse_nltk(text) == meaning(term)
+
+
+def test_a_predicate_of_three_is_refused():
+    with pytest.raises(DrsparseError, match="column 7: give has 3 arguments"):
+        parse_nltk("([x],[give(x,x,x)])")

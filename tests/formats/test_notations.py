@@ -1,0 +1,137 @@
+import io
+import re
+
+import pytest
+
+import drsparse
+from drsparse import DrsparseError, formats
+from drsparse.errors import LimitError
+from drsparse.formats import NOTATIONS, Entry, Note
+from drsparse.formats.conversion import LossWarning, losses
+from drsparse.formats.notations import READABLE
+from drsparse.logic.clauses import Clauses
+from drsparse.logic.cursor import MAX_DEPTH
+from drsparse.logic.flattening import to_clauses
+from tests.gold import meaning
+
+RAIN = meaning("drs([e1], [pred(e1, rain, v.01)])")
+SNOW = meaning("drs([e1], [pred(e1, snow, v.01)])")
+
+
+def written(notation, *meanings):
+    stream = io.StringIO()
+    formats.write(map(Entry, meanings), notation, stream)
+    return stream.getvalue()
+
+
+def concepts(text, notation=None):
+    entries = formats.read_string(text, notation)
+    clauses = (None if entry.fault else to_clauses(entry.meaning).clauses for entry in entries)
+    return [
+        each if each is None else [c.symbol for c in each if c.symbol != "REF"] for each in clauses
+    ]
+
+
+@pytest.mark.parametrize("notation", READABLE)
+def test_a_blank_input_keeps_its_place(notation):
+    text = written(notation, Clauses(), RAIN, Clauses(), SNOW, Clauses())
+    assert concepts(text, notation) == [[], ["rain"], [], ["snow"], []]
+
+
+@pytest.mark.parametrize(
+    ("notation", "pattern"), [("fol", r".*\n"), ("tptp", r"fof.*"), ("smtlib", r"\(assert.*")]
+)
+def test_a_blank_input_keeps_its_place_among_formulas(notation, pattern):
+    first, blank, last = re.findall(pattern, written(notation, RAIN, Clauses(), SNOW))
+    assert ("rain" in first, "v.01" in blank, "snow" in last) == (True, False, True)
+
+
+@pytest.mark.parametrize("notation", READABLE)
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "  \n"),
+        lambda text: text.replace("\n", "\t\n"),
+        lambda text: text.rstrip("\n"),
+        lambda text: text if text.startswith("<") else "% Two forecasts\n# of today\n\n" + text,
+    ],
+    ids=["bom", "crlf", "spaces", "tabs", "no last line end", "comments"],
+)
+def test_a_file_reads_the_same_however_it_was_saved(notation, spoil):
+    assert concepts(spoil(written(notation, RAIN, SNOW)), notation) == [["rain"], ["snow"]]
+
+
+@pytest.mark.parametrize("actual", ["term", "typed", "box", "latex", "nltk", "json", "xml", "sbn"])
+def test_a_swapped_format_is_named_with_its_file_and_line(tmp_path, actual):
+    path = tmp_path / "dev.clf"
+    path.write_text(written(actual, RAIN), encoding="utf-8")
+    with pytest.raises(DrsparseError, match=rf"dev.clf:\d: expected clf, .* looks like {actual};"):
+        drsparse.read(path)
+
+
+@pytest.mark.parametrize("notation", ["term", "typed", "box", "latex", "nltk", "json"])
+def test_a_meaning_that_is_cut_off_has_a_fault_and_shifts_nothing(notation):
+    snow = written(notation, SNOW)
+    cut = snow[: snow.index("snow") + 2] + "\n" + NOTATIONS[notation].between
+    assert concepts(cut + written(notation, RAIN), notation) == [None, ["rain"]]
+
+
+def nested(levels):
+    return "drs([], [not(" * levels + "drs([], [])" + ")])" * levels
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+def test_the_deepest_term_allowed_can_be_written_and_read(notation):
+    term = meaning(nested(MAX_DEPTH // 2 - 1))
+    text = formats.format_meaning(term, notation)
+    assert len(text) >= MAX_DEPTH / 2
+    if notation in ("term", "typed", "box", "latex", "nltk", "json", "xml"):
+        assert drsparse.read_one(text, notation).meaning == term
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        nested(5000),
+        "drs:drs not:predicate " * 5000,
+        "([],[-" * 5000,
+        '{"version": 1, "term": ' + '{"type": "lam", "variable": "v1", "body": ' * 5000,
+        r"\begin{array}{|l|} \hline \hline \neg " * 5000,
+        "<drs><dom/><con><not>" * 100 + "<var>v1</var>" + "</not></con></drs>" * 100,
+    ],
+    ids=["term", "typed", "nltk", "json", "latex", "xml"],
+)
+def test_nesting_past_the_limit_is_refused(text):
+    with pytest.raises(LimitError, match=f"more than {MAX_DEPTH} levels"):
+        drsparse.read_one(text)
+
+
+def test_a_text_that_starts_like_a_comment_is_kept():
+    [entry] = formats.read_string("#1 is 100% rain\tdrs([], [])\n", "term")
+    assert entry.text == "#1 is 100% rain"
+
+
+def test_a_fault_points_at_its_line_and_column():
+    _, entry = formats.read_string("drs([], [])\nIt rains.\tdrs([], [nmed()])\n", path="a.terms")
+    assert str(entry.fault).startswith("a.terms:2:20: unknown predicate 'nmed'")
+
+
+def test_a_name_for_a_format_that_is_unknown_gets_the_nearest():
+    with pytest.raises(DrsparseError, match="unknown format 'boxes'; did you mean 'box'"):
+        formats.format_meaning(RAIN, "boxes")
+
+
+def test_what_is_lost_is_named():
+    term = meaning("lam(v1, alfa(def, drs([x1], []), app(v1, x1)))")
+    entry = Entry(term, id="d1", notes=(Note(confidence=0.5),))
+    assert losses(entry, "json") == []
+    assert losses(entry, "term") == ["the document's id", "confidences"]
+    assert losses(entry, "clf") == ["confidences", "λ and application", "what is presupposed"]
+
+
+def test_python_warns_of_a_loss_and_takes_the_format_from_the_extension(tmp_path):
+    with pytest.warns(LossWarning, match=r"term cannot keep the document's id \(1 of 2 meanings"):
+        drsparse.write([Entry(RAIN, id="d1"), SNOW], tmp_path / "weather.TERMS")
+    assert [entry.meaning for entry in drsparse.read(tmp_path / "weather.TERMS")] == [RAIN, SNOW]
