@@ -38,8 +38,10 @@ _ESCAPES = {mark: "\\" + mark for mark in "#$%&_{}"} | {
     " ": "\\ ",
     "-": "-{}",  # Two in a row would make a dash.
 }
-_OPEN, _OPEN_SEGMENTED = r"\begin{array}[t]{|l|}", r"\begin{array}[t]{||l||}"
-_OPEN_LINES, _CLOSE = r"\begin{array}[t]{@{}l@{}}", r"\end{array}"
+_OPEN, _OPEN_SEGMENTED = r"\begin{array}{|l|}", r"\begin{array}{||l||}"
+_OPEN_LINES, _CLOSE = r"\begin{array}{@{}l@{}}", r"\end{array}"
+# A little room around each box, so that its border never touches another.
+_PAD, _END_PAD = r"\vcenter{\kern2pt\hbox{$\,", r"\,$}\kern2pt}"
 
 _SYMBOLS = {command: symbol for symbol, command in _COMMANDS.items()}
 _UNESCAPES = {escape: mark for mark, escape in _ESCAPES.items()}
@@ -48,7 +50,8 @@ _PIECE = re.compile(
     r"\\textsf\{(?P<word>(?:\\symbol\{34\}|\{\}|\\.|[^{}\\])*+)\}"
     r"|(?P<sort>[a-z])_\{?(?P<index>[0-9]+)\}?(?P<dot>\.?)"
     r"|\\begin\{array\}(?:\[t\])?\{(?P<columns>\|+l\|+|@\{\}l@\{\})\}"
-    r"|(?P<space>\\[][\\,; ]|\$|%.*)|\\(?:end|mathbin)\{[^}]*\}|\\[A-Za-z]+|\S"
+    rf"|(?P<space>{re.escape(_PAD)}|{re.escape(_END_PAD)}|"
+    r"\\[][\\,; ]|\$|%.*)|\\(?:end|mathbin)\{[^}]*\}|\\[A-Za-z]+|\S"
 )
 
 
@@ -69,7 +72,7 @@ def _math(text: str) -> str:
     tokens = [token.text for token in tokens_of(text, 0)]
     pieces = []
     for previous, token in zip(["", *tokens], tokens, strict=False):
-        pieces += [r"\;"] if is_word(previous) and is_word(token) else []
+        pieces += [r"\;"] if (is_word(previous) or previous == "α") and is_word(token) else []
         pieces.append(_piece(token))
     return "".join(pieces).strip()
 
@@ -111,10 +114,12 @@ def _box(box: Box, width: int) -> tuple[list[str], int]:
     lines[-1] += r" \hline"
     for row in box.rows:
         source, used = _row(row, width - 3)
-        lines += [*source[:-1], source[-1] + r" \\"]
+        source[-1] += r" \\"
+        lines += source
         widest = max(widest, used)
     start = _OPEN_SEGMENTED if box.segmented else _OPEN
-    return [rf"{start} \hline", *(f"  {line}" for line in lines), rf"\hline {_CLOSE}"], widest + 3
+    lines = [f"  {line}" for line in lines]
+    return [rf"{_PAD}{start} \hline", *lines, rf"\hline {_CLOSE}{_END_PAD}"], widest + 3
 
 
 def _tokens(lines: list[tuple[int, str]]) -> Iterator[Token]:

@@ -13,7 +13,7 @@ from drsparse.files import split_lines
 from drsparse.formats.entry import Entry
 from drsparse.logic.clauses import Clauses, Meaning
 
-_TEXT = "%%% "
+_TEXT = "%%%"
 
 
 def is_comment(line: str) -> bool:
@@ -66,8 +66,8 @@ def read_blocks(text: str, parse: Callable[[list[tuple[int, str]]], Meaning]) ->
     for _, group in itertools.groupby(numbered, lambda pair: bool(pair[1].strip())):
         lines, said = [], None
         for number, line in group:
-            if line.startswith(_TEXT):
-                said = line.removeprefix(_TEXT)
+            if marked := re.match(rf"\s*{_TEXT}\s(.*)", line):
+                said = marked[1].rstrip() or None
             elif line.strip() and not line.lstrip().startswith(("%", "#")):
                 lines.append((number, line))
         if lines:
@@ -79,4 +79,4 @@ def read_blocks(text: str, parse: Callable[[list[tuple[int, str]]], Meaning]) ->
 
 def format_block(entry: Entry, meaning: str) -> str:
     """Returns the lines that `read_blocks` reads `entry` from."""
-    return f"{_TEXT}{one_line(entry.text)}\n{meaning}" if entry.text else meaning
+    return f"{_TEXT} {one_line(entry.text)}\n{meaning}" if entry.text else meaning

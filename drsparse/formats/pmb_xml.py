@@ -43,6 +43,9 @@ def read_clauses(document: Element) -> tuple[Clauses, tuple[Note, ...]]:
     dialect = Dialect(stated or Dialect.PMB4)
     reader = _Reader(document, _EARLY if dialect is Dialect.PMB2 else _LATE)
     found = list(reader.clauses())
+    for (box, symbol, arguments), element in found:
+        if not all((box, symbol, *arguments)):
+            raise element_error(element, "has an empty attribute")
     if not stated:  # The release's clauses have no TSU, and do tie presuppositions to a box.
         found = [(_without_tsu(clause), element) for clause, element in found]
         found += _presuppositions(document, found)

@@ -31,6 +31,8 @@ def identify(text: str, notation: str | None = None, path: object = None) -> Not
     if claimed and found and found is not claimed:
         cause = f"expected {claimed.name}, but this looks like {found.name}"
         raise DrsparseError(f"{cause}; use --from {found.name}", path=path, line=line)
+    if found is None and not text.strip():  # Blank lines are empty meanings in any notation.
+        return find_notation("term")
     if found is None:
         cause = f"cannot tell the format; name it with --from: {', '.join(READABLE)}"
         raise DrsparseError(cause, path=path)

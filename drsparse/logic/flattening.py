@@ -60,7 +60,7 @@ def _argument(term: Term) -> str:
 
 
 def _word(constant: Term) -> str:
-    return re.sub(r"\s", "~", str(constant))
+    return re.sub(r"\s", "~", str(constant)) or "~"
 
 
 class _Flattener:

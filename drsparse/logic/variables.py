@@ -1,9 +1,10 @@
 """Which declaration each variable belongs to, and renaming that respects it."""
 
 import collections
+from collections.abc import Iterator
 
 from drsparse.logic.cursor import Cursor
-from drsparse.logic.grammar import Declare, Use
+from drsparse.logic.grammar import Declare, Move, Use
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.terms import Term, Variable
 from drsparse.logic.tokens import assemble, to_tokens
@@ -11,13 +12,11 @@ from drsparse.logic.tokens import assemble, to_tokens
 
 def free_variables(term: Term) -> frozenset[Variable]:
     """Returns the variables that `term` uses where no declaration of them is accessible."""
-    cursor = Cursor(PMB_GRAMMAR)
-    free = set()
-    for token in to_tokens(term):
-        bound = token in cursor.accessible
-        if isinstance(cursor.advance(token).leaf, Use) and not bound:
-            free.add(Variable.named(token))
-    return frozenset(free)
+    return frozenset(
+        Variable.named(token)
+        for token, move, binder in _bindings(term)
+        if isinstance(move.leaf, Use) and binder is None
+    )
 
 
 def renumber(term: Term, *, keep_free: bool = False) -> Term:
@@ -35,28 +34,36 @@ def renumber(term: Term, *, keep_free: bool = False) -> Term:
         name = f"{sort}{counts[sort]}"
         return fresh(sort) if name in kept else name
 
-    cursor = Cursor(PMB_GRAMMAR)
-    names: list[str] = []  # The new name of each of `cursor.accessible`.
     latest: dict[str, str] = {}
     declared: set[str] = set()
-    moves = []
-    for token in to_tokens(term):
-        del names[len(cursor.accessible) :]
-        bound = _last_index(cursor.accessible, token)
-        move, name = cursor.advance(token), token
+    moves: list[tuple[str, Move]] = []
+    for token, move, binder in _bindings(term):
+        name = token
         if isinstance(move.leaf, Declare):
             if token in declared or token not in latest:
                 sorts = move.leaf.sorts
                 latest[token] = fresh(token[0] if token[0] in sorts else sorts[0])
             declared.add(token)
-            names.append(name := latest[token])
-        elif isinstance(move.leaf, Use) and bound is not None:
-            name = names[bound]
+            name = latest[token]
+        elif isinstance(move.leaf, Use) and binder is not None:
+            name = moves[binder][0]
         elif isinstance(move.leaf, Use) and not keep_free:
             name = latest[token] = latest.get(token) or fresh(token[0])
         moves.append((name, move))
     return assemble(moves)
 
 
-def _last_index(names: list[str], name: str) -> int | None:
-    return len(names) - 1 - names[::-1].index(name) if name in names else None
+def _bindings(term: Term) -> Iterator[tuple[str, Move, int | None]]:
+    """Yields each token with its move, and the place of the declaration that binds it, if any."""
+    cursor = Cursor(PMB_GRAMMAR)
+    places: dict[str, list[int]] = {}  # Of each name's accessible declarations, innermost last.
+    in_order: list[list[int]] = []  # The list that each of `cursor.accessible` is in.
+    for place, token in enumerate(to_tokens(term)):
+        while len(in_order) > len(cursor.accessible):
+            in_order.pop().pop()
+        binders = places.get(token)
+        move = cursor.advance(token)
+        yield token, move, binders[-1] if binders else None
+        if type(move.leaf) is Declare:
+            in_order.append(places.setdefault(token, []))
+            in_order[-1].append(place)

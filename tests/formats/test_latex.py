@@ -8,10 +8,10 @@ from tests.gold import meaning
 def test_a_box_is_an_array_with_three_rules():
     assert format_latex(meaning("drs([x1, e12], [pred(x1, credit_card, n.01)])")).split("\n") == [
         r"\[",
-        r"\begin{array}[t]{|l|} \hline",
+        r"\vcenter{\kern2pt\hbox{$\,\begin{array}{|l|} \hline",
         r"  x_{1}\;e_{12} \\ \hline",
         r"  \textsf{credit\_card.n.01}(x_{1}) \\",
-        r"\hline \end{array}",
+        r"\hline \end{array}\,$}\kern2pt}",
         r"\]",
     ]
 

@@ -108,6 +108,15 @@ def test_nesting_past_the_limit_is_refused(text):
         drsparse.read_one(text)
 
 
+def test_blank_lines_alone_need_no_format():
+    assert concepts("\n\n") == [[], []]
+
+
+def test_the_text_of_a_block_survives_other_spaces():
+    [entry] = formats.read_string("%%%\xa0It rains.  \n" + written("box", RAIN))
+    assert entry.text == "It rains."
+
+
 def test_a_text_that_starts_like_a_comment_is_kept():
     [entry] = formats.read_string("#1 is 100% rain\tdrs([], [])\n", "term")
     assert entry.text == "#1 is 100% rain"

@@ -88,6 +88,7 @@ def test_the_derivation_terms_of_gmb_2_load(corpora):
         ("<html><body/></html>", "<body> is not a meaning"),
         ('<!DOCTYPE a [<!ENTITY e "x1">]>\n<var>&e;</var>', "the entity &e; is not read"),
         ('<xdrs><drs label="b1"><cond label="b1"><comp/></cond></drs></xdrs>', "<comp> lacks"),
+        ('<xdrs><dr label="b1" name="" from="0"/></xdrs>', "<dr> has an empty attribute"),
         ('<xdrs dialect="4.0.0"><drs label="b1"><new/></drs></xdrs>', "<new> is not"),
     ],
 )
