@@ -8,8 +8,13 @@ example:
 """
 
 import argparse
+import functools
 import io
+import statistics
+import subprocess
+import sys
 import time
+import timeit
 
 import drsparse
 from drsparse import formats
@@ -48,14 +53,25 @@ def round_trip(entries, notation, home):
     return whole, announced, silent, *seconds
 
 
+def start_up(notation):
+    """Returns the median seconds that `drsparse convert` takes on one small meaning."""
+    command = [sys.executable, "-m", "drsparse", "convert", "--to", notation]
+    meaning = b"cat.n.01 purr.v.01 Agent -1\n"
+    run = functools.partial(subprocess.run, command, input=meaning, capture_output=True, check=True)
+    return statistics.median(timeit.repeat(run, number=1, repeat=7))
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("files", nargs="*", metavar="FILE")
+    parser.add_argument("--start-up", action="store_true", help="time the command as a whole")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth meaning")
     parser.add_argument("--notations", nargs="+", default=sorted(set(READABLE) - {"xml-1.0"}))
     arguments = parser.parse_args()
+    for notation in arguments.notations if arguments.start_up else ():
+        print(f"convert --to {notation:14}{start_up(notation):.3f} s")
     for path in arguments.files:
         entries = list(formats.read_file(path))[:: arguments.every]
         home = formats.identify(read_text(path), path=path).name

@@ -67,6 +67,9 @@ def losses(meaning: Meaning) -> Iterator[str]:
     yield from _structure(term)
     if any(isinstance(node, Literal) and node.predicate == "alfa" for node in subterms(term)):
         yield "what is presupposed"
+    names = [name for box in subterms(term) if isinstance(box, Drs) for name in box.referents]
+    if len(set(names)) < len(names):
+        yield "that two boxes declare the same referent"
 
 
 def format_entry(entry: Entry) -> str:

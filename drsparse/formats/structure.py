@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Iterator
 
 from drsparse.formats.entry import Entry, Note
-from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.logic.clauses import Clause, Clauses, Meaning
 from drsparse.logic.flattening import item_clauses, to_clauses
 from drsparse.logic.nesting import nest, to_term
-from drsparse.logic.outline import Kind, Outline
+from drsparse.logic.outline import Kind, Outline, classify
 from drsparse.logic.pmb_grammar import PRESUPPOSITION, PROJECTED
 from drsparse.logic.terms import Constant, Lam, Literal, subterms
 
@@ -45,9 +45,16 @@ def clause_losses(meaning: Meaning) -> Iterator[str]:
                 yield "which segments are subordinate"
 
 
+def _is_safe(clause: Clause, kind: Kind) -> bool:
+    """Tells whether a clause is of a sort that comes back from any term, as most are."""
+    if kind is Kind.BASIC:
+        return clause.symbol[0].isupper() and "_" not in clause.symbol
+    return kind not in (Kind.SEGMENT, Kind.RELATION)
+
+
 def term_losses(meaning: Meaning) -> Iterator[str]:
     """Yields what a term cannot show of a meaning. No gold meaning of the PMB loses anything."""
-    if not isinstance(meaning, Clauses) or not meaning.clauses:
+    if not isinstance(meaning, Clauses) or all(map(_is_safe, meaning.clauses, classify(meaning))):
         return
     back = to_clauses(to_term(meaning)).clauses
     if sorted(c.symbol for c in back) != sorted(c.symbol for c in set(meaning.clauses)):

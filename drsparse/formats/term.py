@@ -31,6 +31,7 @@ def format_constant(text: str) -> str:
 
 
 def quote(text: str) -> str:
+    """Returns a JSON string, with escapes only if `text` holds something unprintable."""
     return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
@@ -104,6 +105,7 @@ def _moves(text: str) -> Iterator[tuple[str, Move]]:
 
 
 def unquote(string: str) -> str:
+    """Returns the text of a quoted constant."""
     try:
         return str(json.loads(string, strict=False))
     except json.JSONDecodeError:
@@ -113,6 +115,7 @@ def unquote(string: str) -> str:
 
 
 def located(error: DrsparseError, text: str, offset: int, width: int) -> DrsparseError:
+    """Returns `error`, pointing at `width` characters of `text`."""
     start = text.rfind("\n", 0, offset) + 1
     return type(error)(
         error.cause,

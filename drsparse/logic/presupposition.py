@@ -96,6 +96,7 @@ class _Resolver:
         self._triggers: list[tuple[str, _Site, _Site]] = []
         self._order: dict[Variable, int] = {}
         self._events: dict[Term, set[Term]] = {}  # Those in which each referent has a role.
+        self._others: dict[Term, set[Any]] = {}  # Those that each referent is said not to be.
         self._bound: _Binding = {}
 
     def reading(self, term: Term) -> Term | None:
@@ -148,8 +149,12 @@ class _Resolver:
 
     def _condition(self, condition: Literal, site: _Site) -> Literal:
         arguments: list[Any] = list(condition.arguments)
-        if condition.predicate == "role":
-            self._events.setdefault(arguments[1], set()).add(arguments[0])
+        match condition:
+            case Literal("role", (event, participant, _)):
+                self._events.setdefault(participant, set()).add(event)
+            case Literal("not", (Drs((), (Literal("eq", (one, other)),)),)):
+                self._others.setdefault(one, set()).add(other)
+                self._others.setdefault(other, set()).add(one)
         for place in _BOX_SLOTS.get(condition.predicate, ()):
             end = self._fill(arguments[place], inner := _Site(site))
             arguments[place] = inner
@@ -175,7 +180,10 @@ class _Resolver:
     ) -> Iterator[tuple[_Binding, _Site]]:
         start = min(map(self._order.__getitem__, box.referents))
         homes = {name: s for s in path for name in s.referents if self._order[name] < start}
-        nearest = sorted(homes, key=self._order.__getitem__, reverse=True)
+        barred = {
+            self._bound.get(o, o) for name in box.referents for o in self._others.get(name, ())
+        }
+        nearest = sorted(homes.keys() - barred, key=self._order.__getitem__, reverse=True)
         facts = {self._current(condition) for site in path for condition in site.conditions}
         words = [str(c.arguments[1]) for c in box.conditions if c.predicate == "pred"]
         gendered = len(box.referents) == len(box.conditions) == len(_CLASHES.keys() & words) == 1

@@ -2,7 +2,7 @@ import pytest
 from nltk.sem import drt, logic
 
 from drsparse import DrsparseError
-from drsparse.formats.nltk_drt import format_nltk, parse_nltk
+from drsparse.formats.nltk_drt import format_nltk, losses, parse_nltk
 from drsparse.logic.equality import equal
 from drsparse.logic.flattening import to_clauses
 from tests.gold import meaning, pmb_sample
@@ -53,6 +53,12 @@ def test_nltk_reads_real_meanings_with_every_variable_bound(corpora, gmb_terms):
 )
 def test_drss_written_for_nltk_are_read(text, term):
     assert parse_nltk(text) == meaning(term)
+
+
+def test_a_referent_that_is_declared_twice_is_said_to_become_two():
+    twice = meaning("b1 REF t1 | b1 NOT b2 | b2 REF t1")
+    assert format_nltk(twice) == "([t1],[-([t2],[])])"
+    assert list(losses(twice)) == ["that two boxes declare the same referent"]
 
 
 def test_a_predicate_of_three_is_refused():

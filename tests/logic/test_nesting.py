@@ -57,6 +57,12 @@ def test_conditions_beside_segments_are_said_to_move():
     ]
 
 
+def test_a_role_in_lower_case_is_said_to_change():
+    assert list(term_losses(meaning("b1 REF x1 | b1 agent x1 x1"))) == [
+        "clauses that fit no term as they stand"
+    ]
+
+
 def chain(relation):
     return Clauses(tuple(Clause(f"b{n}", relation, (f"b{n + 1}",)) for n in range(2000)))
 

@@ -57,6 +57,14 @@ def test_an_antecedent_under_negation_is_out_of_reach():
     )
 
 
+def test_another_king_is_not_bound_to_the_king_he_is_other_than():
+    other = "not(drs([], [eq(x1, x2)]))"
+    assert_readings(
+        f"merge(drs([x1], [{KING}]), alfa(def, {box('x2', 'king')}, drs([], [{other}])))",
+        f"drs([x1, x2], [{KING}, pred(x2, king, n.01), {other}])",
+    )
+
+
 def patient_of(kind, pronoun, context):
     beats = "drs([e1], [role(e1, x2, agent), role(e1, x9, patient)])"
     term = resolve(meaning(f"merge({context}, alfa({kind}, {box('x9', pronoun)}, {beats}))"))
