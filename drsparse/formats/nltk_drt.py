@@ -41,7 +41,7 @@ _OF_BOXES = {"nec": "NEC", "pos": "POS", "dup": "DUP"}
 _INFIXES = {"merge": "+", "imp": "->", "or": "|"}
 _KEYWORDS = "all and drs exist exists forall iff implies iota not or some"
 _MARKS = r"\-\\.(),!&^|>=<+\[\]:"
-_is_reserved = re.compile(rf"(?i)[a-z]\d*|{_KEYWORDS.replace(' ', '|')}|nec|pos|dup").fullmatch
+_is_reserved = re.compile(rf"(?i)[a-z]\d*|{_KEYWORDS.replace(' ', '|')}|nec|pos|dup|prop").fullmatch
 _is_nltk_variable = re.compile(r"[A-Za-z][0-9]*").fullmatch
 _TOKEN = re.compile(rf"<[-=]>|[-=]>|[=!]=|[^\s{_MARKS}]+|\S")
 _CONCEPT = re.compile(r"(?s)(.+)_([a-z])_([0-9]+)")
@@ -300,8 +300,8 @@ class _Reader:
         start = self._place
         self._place += 1
         name, arguments = urllib.parse.unquote(token), self._arguments()
-        operator = token.lower()
-        if _OF_BOXES.get(operator) == token:
+        operator = token.lower()  # NLTK reads `p:box`, but prints `prop(p, box)`.
+        if _OF_BOXES.get(operator) == token or (token, len(arguments)) == ("prop", 2):
             return Literal(operator, tuple(map(_as_box, arguments)))
         match arguments:
             case []:

@@ -5,10 +5,11 @@ from drsparse import DrsparseError
 from drsparse.formats.nltk_drt import format_nltk, losses, parse_nltk
 from drsparse.logic.equality import equal
 from drsparse.logic.flattening import to_clauses
+from drsparse.logic.reduction import reduce
 from tests.gold import meaning, pmb_sample
 from tests.strategies import AWKWARD
 
-TRAPS = ["e", "x", "P", "e1", "all", "or", "DRS", "-", "a.b", "a+b", "->", "%41", *AWKWARD]
+TRAPS = ["e", "x", "P", "e1", "all", "or", "DRS", "prop", "-", "a.b", "a+b", "->", "%41", *AWKWARD]
 
 
 @pytest.mark.parametrize("word", TRAPS)
@@ -26,7 +27,8 @@ def test_a_word_is_never_taken_for_a_variable_or_an_operator(word):
 def test_what_nltk_prints_reads_as_what_it_was_given(gmb_terms):
     for term in gmb_terms["sentences"][::200]:
         ours = format_nltk(term)
-        assert equal(parse_nltk(str(drt.DrtExpression.fromstring(ours))), parse_nltk(ours))
+        theirs = str(drt.DrtExpression.fromstring(ours))  # It has no brackets between merges.
+        assert equal(reduce(parse_nltk(theirs)), reduce(parse_nltk(ours)))
 
 
 def test_nltk_reads_real_meanings_with_every_variable_bound(corpora, gmb_terms):
