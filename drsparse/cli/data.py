@@ -22,13 +22,14 @@ def run(arguments: argparse.Namespace) -> int:
 
     show_logs()
     for builder in builders(arguments.name, arguments.data_dir, arguments.source):
-        if builder.is_prepared() and not arguments.overwrite and not builder.is_from_source():
+        if arguments.overwrite or not builder.is_prepared():
+            builder = prepare(builder)
+        elif not builder.is_from_source():
             raise DrsparseError(
                 f"was prepared from another source, {builder.info.metadata['source']}; "
                 "choose another --data-dir, or add --overwrite",
                 path=builder.data_dir,
             )
-        prepare(builder, arguments.overwrite)
         facts = builder.info.metadata
         sizes = (f"{split.num_examples:,} {name}" for name, split in builder.info.splits.items())
         print(

@@ -3,8 +3,11 @@
 import contextlib
 import dataclasses
 import functools
+import logging
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import tensorflow_datasets as tfds
@@ -15,9 +18,13 @@ from drsparse.corpora.builder import Builder
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.settings import Settings
 
+_log = logging.getLogger(__name__)
+
 
 def builders(name: str, data_dir: str | None, source: str | None = None) -> list[Builder]:
     """Returns the builder that `name/config` names, or for a bare `name` those of every config."""
+    if "://" in (data_dir or ""):
+        raise DrsparseError("the data folder must be a local one", path=data_dir)
     corpus, _, config = name.lower().partition("/")
     if corpus not in BUILDERS:
         advice = suggestion(corpus, BUILDERS) or f"; choose from {', '.join(BUILDERS)}"
@@ -31,13 +38,25 @@ def builders(name: str, data_dir: str | None, source: str | None = None) -> list
     ]
 
 
-def prepare(builder: Builder, overwrite: bool = False) -> None:
-    """Builds a data set. What was there is replaced only once the new one is whole."""
-    modes = tfds.GenerateMode
-    mode = modes.REUSE_CACHE_IF_EXISTS if overwrite else modes.REUSE_DATASET_IF_EXISTS
-    config = tfds.download.DownloadConfig(try_download_gcs=False, download_mode=mode)
-    with contextlib.redirect_stdout(sys.stderr):  # TFDS prints its progress.
-        builder.download_and_prepare(download_config=config)
+def prepare(builder: Builder) -> Builder:
+    """Builds a data set and opens it. What was there is replaced only once the new one is whole."""
+    root, config = Path(builder.data_dir_root), builder.builder_config.name
+    _log.info("preparing %s/%s", builder.name, config)
+    tfds.display_progress_bar(sys.stderr.isatty() and not builder.DEFAULT_SOURCE)
+    root.mkdir(parents=True, exist_ok=True)
+    # TFDS would delete the old data first, and it announces a download even when there is none.
+    with (
+        tempfile.TemporaryDirectory(prefix=".preparing-", dir=root) as scratch,
+        contextlib.redirect_stdout(None),
+    ):
+        fresh = type(builder)(config=config, data_dir=scratch, source=builder.source)
+        fresh.download_and_prepare(download_dir=root / "downloads")
+        target = Path(builder.data_dir)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.exists():
+            target.rename(Path(scratch, "old"))
+        Path(fresh.data_dir).rename(target)
+    return type(builder)(config=config, data_dir=root)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,7 +81,7 @@ class Corpus(Settings):
                     f"data {builder.name} --data-dir {builder.data_dir_root}` with or without "
                     "--source, or give --tfds_data_dir the folder that has it"
                 )
-            prepare(builder)
+            return prepare(builder)
         return builder
 
     def digest(self, split: str) -> str:

@@ -106,6 +106,7 @@ class Gmb(Builder):
 class GmbDemo(Gmb):
     """A small model-labelled corpus in the GMB's format, which ships with drsparse."""
 
+    VERSION = tfds.core.Version("1.0.0")
     DEFAULT_SOURCE = shipped("data") / "demo.tar.xz"
 
 

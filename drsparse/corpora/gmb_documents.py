@@ -56,10 +56,10 @@ def read_document(name: str, files: Files) -> list[Example | None]:
     """Returns the one example of a whole document."""
     raw, tokens = _text(files)
     with _reading(files, "en.der.xml") as derivations, _reading(files, "en.drs.xml") as root:
-        meaning = root.find("xdrs/*[last()]")
-        if meaning is None:
+        parts = root.findall("xdrs/*")
+        if not parts:
             raise element_error(root, "holds no <xdrs>")
-        return [_example(name, raw, tokens, meaning, derivations)]
+        return [_example(name, raw, tokens, parts[-1], derivations)]
 
 
 def _example(name: str, raw: str, tokens: list[_Token], meaning: Element, tree: Element) -> Example:

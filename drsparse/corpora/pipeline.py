@@ -27,13 +27,33 @@ def batches(
     Args:
         records: The examples, by index.
         featurise: Gives the arrays of an example, or `None` to leave it out.
-        lengths: The length of each feature's rows. The features whose names start alike, as
-            `encoder_...`, are in step, and gain `encoder_segment_ids` and `encoder_positions`.
+        lengths: The length of each feature's rows.
         batch_size: The rows in each of this host's batches.
         seed: Decides the order of the examples, which is new in each epoch.
         pack: Whether a row may hold several examples.
         host: This host's index.
         hosts: How many hosts share the records.
+    """
+    examples = grain.MapDataset.source(records)[host::hosts].shuffle(seed).repeat().map(featurise)
+    rows = pack_rows(in_order(examples), lengths, pack=pack, seed=seed)
+    return grain.experimental.ThreadPrefetchIterDataset(
+        rows.batch(batch_size), prefetch_buffer_size=4
+    )
+
+
+def in_order(examples: Any) -> grain.IterDataset[Arrays]:
+    """Reads examples on the calling thread: more threads would only fight over Python's lock."""
+    options = grain.ReadOptions(num_threads=0, prefetch_buffer_size=0)
+    return grain.MapDataset.source(examples).to_iter_dataset(options)
+
+
+def pack_rows(
+    examples: grain.IterDataset[Arrays], lengths: Mapping[str, int], *, pack: bool, seed: int = 0
+) -> grain.IterDataset[Arrays]:
+    """Fits examples into padded rows.
+
+    Features whose names start alike, as `encoder_...`, are in step. Each such group gains
+    `encoder_segment_ids`, from 1, and `encoder_positions`, from 0 in each example.
     """
     leaders = {name.partition("_")[0]: name for name in reversed(list(lengths))}
 
@@ -43,20 +63,11 @@ def batches(
                 row[f"{side}_{suffix}"] = row.pop(f"{leader}_{suffix}")
         return row
 
-    examples = (
-        grain.MapDataset.source(records)[host::hosts]
-        .shuffle(seed)
-        .repeat()
-        .map(featurise)
-        .to_iter_dataset(grain.ReadOptions(num_threads=0, prefetch_buffer_size=0))
-    )
-    rows = grain.experimental.FirstFitPackIterDataset(
+    return grain.experimental.FirstFitPackIterDataset(
         examples,
         length_struct=dict(lengths),
         num_packing_bins=_PACKING_BINS,
         seed=seed,
         meta_features=[name for name in lengths if name not in leaders.values()],
         max_sequences_per_bin=None if pack else 1,
-    )
-    dataset = rows.map(rename).batch(batch_size)
-    return grain.experimental.ThreadPrefetchIterDataset(dataset, prefetch_buffer_size=4)
+    ).map(rename)

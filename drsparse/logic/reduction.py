@@ -2,7 +2,7 @@
 
 import itertools
 
-from drsparse.errors import DrsparseError
+from drsparse.errors import DrsparseError, LimitError
 from drsparse.logic.cursor import MAX_DEPTH
 from drsparse.logic.terms import (
     Drs,
@@ -27,11 +27,15 @@ def reduce(term: Term) -> Term:
     """
     term = renumber(term, keep_free=True)
     try:
-        return renumber(_Reducer(term).normalise(term), keep_free=True)
+        reduced = _Reducer(term).normalise(term)
     except RecursionError:
-        raise DrsparseError(
-            f"the term has no normal form within {MAX_DEPTH} levels of nesting"
-        ) from None
+        raise LimitError(f"the term has no normal form within {MAX_DEPTH} levels") from None
+    try:
+        return renumber(reduced, keep_free=True)
+    except LimitError:
+        raise
+    except DrsparseError as error:
+        raise DrsparseError(f"an application is ill-typed: once reduced, {error.cause}") from None
 
 
 def merge_boxes(left: Term, right: Term) -> Term:
@@ -78,7 +82,7 @@ class _Reducer:
     def _apply(self, function: Lam, argument: Term) -> Term:
         self._steps += 1
         if self._steps > MAX_STEPS:
-            raise DrsparseError(f"the term has no normal form within {MAX_STEPS:,} β-reductions")
+            raise LimitError(f"the term has no normal form within {MAX_STEPS:,} β-reductions")
         # Coordination copies its arguments, so each copy needs names of its own. With fresh
         # names in the body, nothing in the argument can be captured either.
         values: dict[Variable, Term] = {

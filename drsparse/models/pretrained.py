@@ -10,7 +10,6 @@ import safetensors.numpy
 
 from drsparse.errors import DrsparseError
 from drsparse.models.layers import StackConfig
-from drsparse.models.transformer import TransformerConfig
 
 _LAYER = {
     "attention.self.query": "attention/query",
@@ -47,17 +46,12 @@ def pretrained_settings(model: str, name: str = "config.json") -> dict[str, Any]
     return dict(json.loads(pretrained_file(model, name).read_bytes()))
 
 
-def bert_weights(model: str, network: TransformerConfig) -> dict[str, np.ndarray]:
+def bert_weights(model: str, config: StackConfig) -> dict[str, np.ndarray]:
     """Returns the token embedding and the encoder's weights, under the paths of our parameters.
 
     An encoder with fewer layers than the model takes its lowest ones.
     """
-    config = network.encoder
     _check_shape(model, config)
-    if network.embedding_width != config.width:
-        raise DrsparseError(
-            f"to fit {model}, set TransformerConfig.embedding_width = {config.width}"
-        )
     stored = {
         name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): array
         for name, array in safetensors.numpy.load_file(

@@ -24,7 +24,7 @@ IN_RUN = "model"  # Where a run's MODEL_DIR keeps its best model.
 
 def find(path: str | os.PathLike[str]) -> Path:
     """Returns the model directory that `path` is, or that the run at `path` holds."""
-    for folder in (Path(path), Path(path, IN_RUN)):
+    for folder in (Path(path).expanduser(), Path(path, IN_RUN).expanduser()):
         if (folder / WEIGHTS).is_file():
             return folder
         if (folder / SETTINGS).is_file():

@@ -10,6 +10,7 @@ from drsparse.models.transformer import TransformerConfig
 from drsparse.parsers.seq2seq.codec import CodecConfig
 from drsparse.parsers.seq2seq.search import SearchConfig
 from drsparse.tasks.seq2seq import Seq2SeqTask
+from drsparse.tasks.starts import PretrainedEncoder
 from drsparse.tasks.vocabularies import BertVocabulary, TrainedVocabulary
 from drsparse.training.config import Config
 from drsparse.training.optimizer import Optimizer
@@ -22,6 +23,7 @@ CLASSES = (
     Corpus,
     Optimizer,
     Partitioning,
+    PretrainedEncoder,
     SearchConfig,
     Seq2SeqTask,
     StackConfig,

@@ -17,7 +17,6 @@ from drsparse.errors import DrsparseError
 from drsparse.logic.terms import Constant, subterms
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
-from drsparse.models.pretrained import bert_weights
 from drsparse.models.transformer import TransformerConfig
 from drsparse.parsers import directory
 from drsparse.parsers.seq2seq import storage
@@ -27,7 +26,8 @@ from drsparse.parsers.seq2seq.parser import Seq2SeqParser
 from drsparse.parsers.seq2seq.search import SearchConfig
 from drsparse.settings import Magnitude, Positive, Settings, Share
 from drsparse.tasks.evaluation import gold_term, metrics, predict
-from drsparse.tasks.vocabularies import BertVocabulary, VocabularySource
+from drsparse.tasks.starts import Start
+from drsparse.tasks.vocabularies import VocabularySource
 from drsparse.text.lemmas import learn_lemmas
 from drsparse.text.words import split_words
 from drsparse.training.task import Measures, Task
@@ -43,7 +43,7 @@ class Seq2SeqTask(Settings, Task):
         lengths: The length of a row of `inputs` and of `targets`. Training leaves out longer
             examples, and evaluation does not.
         pack: Whether a row may hold several examples.
-        pretrained_encoder: A BERT, by its name on the hub or its folder, to start the encoder from.
+        starts: What to start from besides random weights. The later one wins.
     """
 
     corpus: Corpus
@@ -53,7 +53,7 @@ class Seq2SeqTask(Settings, Task):
     codec: CodecConfig = dataclasses.field(default_factory=CodecConfig)
     search: SearchConfig = dataclasses.field(default_factory=SearchConfig, compare=False)
     pack: bool = True
-    pretrained_encoder: str | None = None
+    starts: tuple[Start, ...] = ()
     label_smoothing: Share = 0.0
     z_loss: Magnitude = 0.0
 
@@ -61,11 +61,6 @@ class Seq2SeqTask(Settings, Task):
         super().__post_init__()
         if self.lengths.keys() != {"inputs", "targets"}:
             raise DrsparseError("TASK_FEATURE_LENGTHS must be like {'inputs': 128, 'targets': 512}")
-        if self.pretrained_encoder and self.vocabulary != BertVocabulary(self.pretrained_encoder):
-            raise DrsparseError(
-                f"the pretrained encoder needs its own vocabulary; set VOCABULARY = "
-                f"@BertVocabulary() and BertVocabulary.model = {self.pretrained_encoder!r}"
-            )
 
     @property
     def parser(self) -> Seq2SeqParser:
@@ -73,8 +68,8 @@ class Seq2SeqTask(Settings, Task):
         parser: Seq2SeqParser = self.__dict__["parser"]
         return parser
 
-    def fingerprint(self) -> str:
-        return self.corpus.digest("train")[:16]
+    def fingerprint(self, eval_split: str) -> str:
+        return "".join(self.corpus.digest(split)[:8] for split in ("train", eval_split))
 
     def prepare(self, folder: Path) -> None:
         known = (folder / directory.SETTINGS).exists()
@@ -127,12 +122,8 @@ class Seq2SeqTask(Settings, Task):
         return self.parser.model.init(key)
 
     def pretrained(self) -> Mapping[str, np.ndarray]:
-        if not self.pretrained_encoder:
-            return {}
-        weights = bert_weights(self.pretrained_encoder, self.network)
-        # The unused slots were never trained, and are too alike to serve as our symbols.
-        weights["embedding/embedding"][self.parser.model.codec.vocabulary.spare_ids] = np.nan
-        return weights
+        sources = (start.weights(self.parser.model) for start in self.starts)
+        return {path: values for weights in sources for path, values in weights.items()}
 
     def batches(self, size: int, seed: int, host: int, hosts: int) -> grain.IterDataset[Any]:
         return pipeline.batches(

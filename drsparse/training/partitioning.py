@@ -28,25 +28,29 @@ class Partitioning(Settings):
     Attributes:
         num_partitions: The size of the `model` axis. The `data` axis gets the other devices.
         fully_sharded: Whether parameters and optimiser state are split over `data` too.
+        devices: How many devices to use, if not all.
         rules: Pairs of a logical axis and a mesh axis. The first that applies wins.
     """
 
     num_partitions: Positive = 1
     fully_sharded: bool = False
+    devices: Positive | None = None
     rules: Rules = STANDARD_RULES
 
     @functools.cached_property
     def mesh(self) -> Mesh:
-        data, rest = divmod(jax.device_count(), self.num_partitions)
+        devices = jax.devices()[: self.devices]
+        data, rest = divmod(len(devices), self.num_partitions)
         if rest:
             raise DrsparseError(
                 f"num_partitions = {self.num_partitions} does not divide the "
-                f"{jax.device_count()} device(s); lower it, or emulate more with --cpu_devices"
+                f"{len(devices)} device(s); lower it, or emulate more with --cpu_devices"
             )
         for logical, axis in self.rules:
             if axis not in ("data", "model", None):
                 raise DrsparseError(f"the rule for {logical!r} names {axis!r}; use data or model")
-        return jax.make_mesh((data, self.num_partitions), ("data", "model"), (AxisType.Auto,) * 2)
+        shape, kinds = (data, self.num_partitions), (AxisType.Auto,) * 2
+        return jax.make_mesh(shape, ("data", "model"), kinds, devices=devices)
 
     @property
     def _rules(self) -> Rules:

@@ -16,8 +16,8 @@ class Task(abc.ABC):
     """A data source, a model, a loss and a score. `prepare` comes before all but `fingerprint`."""
 
     @abc.abstractmethod
-    def fingerprint(self) -> str:
-        """Returns a hash of the training data, and raises if there is none."""
+    def fingerprint(self, eval_split: str) -> str:
+        """Returns a hash of the data to train and evaluate on, and raises if either is missing."""
 
     @abc.abstractmethod
     def prepare(self, folder: Path) -> None:

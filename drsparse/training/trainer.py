@@ -50,11 +50,16 @@ class Trainer(Settings):
     keep_checkpoints: Positive = 2
     log_period: Positive = 20
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if "://" in self.model_dir or not self.model_dir:
+            raise DrsparseError(f"MODEL_DIR must be a local folder, not {self.model_dir!r}")
+
     def identity(self) -> dict[str, str]:
         """Returns all that must stay the same for a run to resume."""
         fixed = ("task", "batch_size", "optimizer", "seed", "eval_split")
         settings = {name: getattr(self, name) for name in fixed}
-        return {**_flatten(settings), "training data": self.task.fingerprint()}
+        return {**_flatten(settings), "data": self.task.fingerprint(self.eval_split)}
 
     def stepper(self) -> Stepper:
         optimizer = self.optimizer.build(self.train_steps)
@@ -67,7 +72,7 @@ class Trainer(Settings):
             records: Files to keep with the run, such as its config: each name with its text.
         """
         self._check_batch()
-        folder = Path(self.model_dir)
+        folder = Path(self.model_dir).expanduser()
         with run_directory.claim(folder, self.identity()):
             for name, text in (records or {}).items():
                 with writing(folder / name) as stream:

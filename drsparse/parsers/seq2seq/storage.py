@@ -3,6 +3,7 @@
 import dataclasses
 from pathlib import Path
 
+from drsparse.errors import DrsparseError
 from drsparse.files import replacing
 from drsparse.models.transformer import TransformerConfig
 from drsparse.parsers import directory
@@ -36,5 +37,8 @@ def write(folder: Path, model: Seq2Seq, search: SearchConfig) -> None:
 def read(folder: Path) -> tuple[Seq2Seq, SearchConfig]:
     stored = directory.decode_settings(folder, directory.read_header(folder).settings, _Stored)
     kind = KINDS[stored.vocabulary]
-    vocabulary = kind((folder / kind.file_name).read_bytes(), stored.lower_case)
+    try:
+        vocabulary = kind((folder / kind.file_name).read_bytes(), stored.lower_case)
+    except (RuntimeError, ValueError):
+        raise DrsparseError("is damaged", path=folder / kind.file_name) from None
     return Seq2Seq(stored.network, Codec(stored.codec, vocabulary, stored.inventory)), stored.search

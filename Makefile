@@ -1,0 +1,29 @@
+PYTHON ?= python3
+VENV ?= .venv
+MODEL_DIR ?= runs/demo
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.has-run
+	$(BIN)/drsparse train --gin_file=runs/demo.gin --gin.MODEL_DIR=$(MODEL_DIR) --cpu_devices=8
+	$(BIN)/drsparse eval --model $(MODEL_DIR) --split test
+	$(BIN)/drsparse parse --model $(MODEL_DIR) \
+		"Tom didn't buy a car." "Every farmer saw a donkey." "The old poet slept in Oslo."
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+# Installs the package, with the extra that the target is named after.
+$(VENV)/.has-%: pyproject.toml setup.py | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --editable '.$(if $(filter run,$*),,[$*])'
+	touch $@

@@ -1,0 +1,46 @@
+"""Scores a model on the GMB's dev split, beside a baseline that gives every sentence one DRS.
+
+The baseline's DRS is the training term that scores best on a sample of the others.
+
+example:
+  python benchmarks/gmb.py --model runs/laptop --tfds_data_dir corpora
+"""
+
+import argparse
+import json
+import random
+import time
+
+import drsparse
+from drsparse.corpora.corpus import Corpus
+from drsparse.logic.terms import Term
+from drsparse.parsers.parser import Parse
+from drsparse.tasks.evaluation import gold_term, metrics, predict
+
+_CANDIDATES, _SAMPLE = 25, 20
+
+
+def most_typical_term(corpus: Corpus) -> Term:
+    records = sorted(corpus.split("train", ("id", "term")), key=lambda record: record["id"])
+    terms = list(map(gold_term, random.Random(0).sample(records, _CANDIDATES + _SAMPLE)))
+    sample = terms[_CANDIDATES:]
+    return max(terms[:_CANDIDATES], key=lambda term: drsparse.score([term] * _SAMPLE, sample).f1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--tfds_data_dir")
+    arguments = parser.parse_args()
+    corpus = Corpus("gmb/sentence", arguments.tfds_data_dir)
+    for beams in (1, 4):
+        start = time.perf_counter()
+        parses, gold = predict(drsparse.load(arguments.model, beams=beams), corpus, "dev")
+        speed = {"sentences_per_second": len(gold) / (time.perf_counter() - start)}
+        print(json.dumps({"beams": beams, **metrics(parses, gold), **speed}), flush=True)
+    fixed = [Parse("", most_typical_term(corpus))] * len(gold)
+    print(json.dumps({"baseline": "the same DRS", **metrics(fixed, gold)}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+import jax
+import pytest
+
+from drsparse.cli.main import main
+from drsparse.files import shipped
+from drsparse.tasks.configuration import configure
+from drsparse.tasks.vocabularies import BertVocabulary
+from tests import small
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("--gin.TRAIN_STEP=5", "unknown gin macro 'TRAIN_STEP'; did you mean 'TRAIN_STEPS'?"),
+        ("--gin.train_steps=5", "did you mean 'TRAIN_STEPS'?"),
+        (
+            "--gin.encodr/StackConfig.layers=1",
+            "unknown gin scope 'encodr'; did you mean 'encoder'?",
+        ),
+        ("--gin.StackConfig.layer=1", "parameter 'layer'; did you mean 'layers'?"),
+        ("--gin.Optimiser.beta1=0.5", "unknown gin class 'Optimiser'; did you mean 'Optimizer'?"),
+        ("--gin.VOCABULARY=@BertVocab()", "did you mean 'BertVocabulary'?"),
+        ("--gin.Trainer.seed=%RANDOM_SED", "did you mean 'RANDOM_SEED'?"),
+        ("--gin.TRAIN_STEPS=many", "train_steps cannot be 'many': expected int"),
+        ("--gin.TRAIN_STEPS=0", "train_steps cannot be 0: expected int >= 1"),
+        ("--gin.TRAIN_STEPS", "write --gin.TRAIN_STEPS=VALUE"),
+        ("--gin.TASK_FEATURE_LENGTHS={'inputs': 1", "cannot read this gin"),
+        ("--gin.TransformerConfig.tying=threeway", "choose from ('three_way', 'two_way', 'none')"),
+        ("--gin.Optimizer.factors=constant * rsqrt", "unknown learning-rate factor 'rsqrt'"),
+        ("--gin.BATCH_SIZE=12", "cannot be split over 8 data devices; make it a multiple of 8"),
+        ("--gin.Partitioning.num_partitions=3", "does not divide the 8 device(s)"),
+        ("--gin.MIXTURE_OR_TASK_NAME=gmb/sentence", "run `drsparse data gmb --data-dir"),
+        (
+            "--gin.Trainer.eval_split=validation",
+            "has no split 'validation'; it has train, dev, test",
+        ),
+        ("--gin.MODEL_DIR=gs://bucket/run", "must be a local folder"),
+        ("--gin_file=runs/dmeo.gin", "did you mean 'runs/demo.gin'?"),
+    ],
+)
+def test_a_slip_gets_one_line_with_its_cause_and_fix(flag, message, tmp_path, capsys):
+    configure(["runs/demo.gin"], ["MODEL_DIR=unused"]).task.fingerprint("dev")
+    capsys.readouterr()
+    folder = tmp_path / "run"
+    assert main(["train", "--gin_file=runs/demo.gin", f"--gin.MODEL_DIR={folder}", flag]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not folder.exists()
+
+
+def test_a_required_macro_is_asked_for(capsys):
+    assert main(["train", "--gin_file=runs/demo.gin"]) == 2
+    assert capsys.readouterr().err == "MODEL_DIR is not set; add --gin.MODEL_DIR=...\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("BATCH_SIZ = 8", "unknown gin macro"), ("BATCH_SIZE = eight", "cannot read")],
+)
+def test_a_slip_in_a_file_names_the_file_and_line(line, cause, tmp_path, capsys):
+    (tmp_path / "mine.gin").write_text(f"# Mine, 100%\ninclude 'runs/demo.gin'\n\n{line}\n")
+    assert main(["train", "--gin_file=mine.gin", f"--gin_search_paths={tmp_path}"]) == 2
+    assert capsys.readouterr().err.startswith(f"{tmp_path / 'mine.gin'}:4: {cause}")
+
+
+def test_a_file_saved_on_windows_reads_the_same(tmp_path):
+    (tmp_path / "mine.gin").write_bytes(
+        b"\xef\xbb\xbfinclude 'runs/demo.gin'\r\nTRAIN_STEPS = 7\r\n"
+    )
+    assert configure([str(tmp_path / "mine.gin")], ["MODEL_DIR=x"]).train_steps == 7
+
+
+@pytest.mark.parametrize(
+    ("value", "folder"),
+    [("runs/a b", "runs/a b"), ('"runs/a"', "runs/a"), ("2027", "2027"), ("a=#b's", "a=#b's")],
+)
+def test_a_string_needs_no_quotes(value, folder):
+    assert configure(["runs/demo.gin"], [f"MODEL_DIR={value}"]).model_dir == folder
+
+
+def test_false_in_lower_case_is_false():
+    assert small.trainer("unused", "Seq2SeqTask.pack=false").task.pack is False
+
+
+@pytest.mark.parametrize("run", sorted(path.name for path in shipped("gin").glob("runs/*.gin")))
+def test_every_shipped_run_fits_eight_devices(run):
+    assert configure([f"runs/{run}"], ["MODEL_DIR=unused"]).batch_size % 8 == 0
+
+
+def test_the_thesiss_run_has_its_published_size_and_a_step_of_the_right_shape(tmp_path):
+    # MiniLM has BERT's vocabulary, and the demo corpus stands in for the GMB.
+    vocabulary = f"BertVocabulary.model={small.cached(small.MINILM, 'vocab.txt')}"
+    bindings = ["MODEL_DIR=unused", "MIXTURE_OR_TASK_NAME=gmb_demo/sentence", vocabulary]
+    trainer = configure(["runs/gmb_thesis.gin"], bindings)
+    assert trainer.task.vocabulary == BertVocabulary(small.MINILM)
+    trainer.task.prepare(tmp_path)
+    stepper = trainer.stepper()
+    batches = iter(trainer.task.batches(trainer.batch_size, 0, 0, 1))
+    batch = next(batches)
+    batches.close()
+    state, _ = jax.eval_shape(stepper.step, stepper.shapes, batch)
+    assert batch["decoder_target_tokens"].shape == (128, 512)
+    assert state.params["embedding"]["embedding"].shape == (30_592, 768)
+    # A Transformer-base has 44.1 million, beside the matrix and its three projections.
+    size = sum(array.size for array in jax.tree.leaves(state.params))
+    assert size == pytest.approx(44.1e6 + 30_592 * 768 + 3 * 768 * 512, rel=0.002)
