@@ -20,6 +20,7 @@ MASKED = -1e9  # Finite, because a row of -inf has a NaN softmax.
 _ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "relu": nn.relu,
     "gelu": functools.partial(nn.gelu, approximate=False),
+    "gated_gelu": functools.partial(nn.gelu, approximate=True),
 }
 
 States = Float[Array, "batch length embed"]
@@ -32,30 +33,53 @@ class StackConfig(Settings):
     """The shape of an encoder or a decoder.
 
     Attributes:
+        head_width: The width of each head, if not `width / heads`.
+        activation: `gated_gelu` is T5 1.1's: the tanh GELU of one projection, times another.
         positions: `learned` is BERT's way: a table of `max_positions`, then a layer norm.
+            `relative` is T5's: a bias for each of `position_buckets`, up to `max_distance`.
+        norm: `rms` rescales without centring, and has no bias.
         norm_first: Whether each block is normalised before it, or after it as in BERT.
+        biases: Whether the dense layers have biases.
+        scale_scores: Whether attention scores are divided by the root of a head's width.
     """
 
     layers: Positive = 6
     width: Positive = 512
     heads: Positive = 8
     mlp_width: Positive = 2048
-    activation: Literal["relu", "gelu"] = "relu"
-    positions: Literal["sinusoidal", "rotary", "learned"] = "sinusoidal"
+    activation: Literal["relu", "gelu", "gated_gelu"] = "relu"
+    positions: Literal["sinusoidal", "rotary", "learned", "relative"] = "sinusoidal"
     max_positions: Positive = 512
     norm_first: bool = True
     norm_epsilon: Magnitude = 1e-6
     dropout: Share = 0.1
     attention_dropout: Share = 0.0
     mlp_dropout: Share = 0.0
+    head_width: Positive | None = None
+    position_buckets: Positive = 32
+    max_distance: Positive = 128
+    norm: Literal["layer", "rms"] = "layer"
+    biases: bool = True
+    scale_scores: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.width % (2 * self.heads):
+        if self.head_width is None and self.width % (2 * self.heads):
             raise DrsparseError(
                 f"a width of {self.width} cannot be split into {self.heads} heads of even width; "
                 f"make it a multiple of {2 * self.heads}"
             )
+        if self.width % 2 or self.kv_width % 2:
+            raise DrsparseError("StackConfig.width and head_width must be even")
+        if not 2 <= self.position_buckets // 2 < self.max_distance:
+            raise DrsparseError(
+                "StackConfig.position_buckets must be 4 or more, and under twice max_distance"
+            )
+
+    @property
+    def kv_width(self) -> int:
+        """The width of one head."""
+        return self.head_width or self.width // self.heads
 
 
 class KeysValues(NamedTuple):
@@ -71,12 +95,21 @@ def compute_dtype(name: str) -> DTypeLike:
 
 
 def dense(
-    width: int, axes: tuple[str | None, str | None], dtype: DTypeLike, name: str | None = None
+    width: int,
+    axes: tuple[str | None, str | None],
+    dtype: DTypeLike,
+    name: str | None = None,
+    *,
+    bias: bool = True,
+    variance: float = 1.0,
 ) -> nn.Dense:
+    """Returns a dense layer that starts with `variance` times Xavier's variance."""
+    init = nn.initializers.variance_scaling(variance, "fan_avg", "uniform")
     return nn.Dense(
         width,
+        use_bias=bias,
         dtype=dtype,
-        kernel_init=nn.with_logical_partitioning(nn.initializers.xavier_uniform(), axes),
+        kernel_init=nn.with_logical_partitioning(init, axes),
         bias_init=nn.with_logical_partitioning(nn.initializers.zeros, axes[1:]),
         name=name,
     )
@@ -89,8 +122,9 @@ def embedding(
     return nn.Embed(rows, width, embedding_init=init, name=name)
 
 
-def layer_norm(config: StackConfig, dtype: DTypeLike, name: str | None = None) -> nn.LayerNorm:
-    return nn.LayerNorm(epsilon=config.norm_epsilon, dtype=dtype, name=name)
+def layer_norm(config: StackConfig, dtype: DTypeLike, name: str | None = None) -> nn.Module:
+    kind = nn.RMSNorm if config.norm == "rms" else nn.LayerNorm
+    return kind(epsilon=config.norm_epsilon, dtype=dtype, name=name)
 
 
 def dropout(module: nn.Module, inputs: Array, rate: float) -> Array:
@@ -133,23 +167,36 @@ class Attention(nn.Module):
     dtype: DTypeLike
 
     def setup(self) -> None:
-        inward = functools.partial(dense, self.config.width, ("embed", "joined_kv"), self.dtype)
-        self.query, self.key, self.value = inward(), inward(), inward()
-        self.out = dense(self.config.width, ("joined_kv", "embed"), self.dtype)
+        config = self.config
+        project = functools.partial(dense, dtype=self.dtype, bias=config.biases)
+        inward = functools.partial(project, config.heads * config.kv_width, ("embed", "joined_kv"))
+        # Unscaled scores start as small as scaled ones do.
+        self.query = inward(variance=1 if config.scale_scores else 1 / config.kv_width)
+        self.key, self.value = inward(), inward()
+        self.out = project(config.width, ("joined_kv", "embed"))
 
     def keys_values(self, states: States, waves: Array | None = None) -> KeysValues:
         keys, values = self._heads(self.key(states)), self._heads(self.value(states))
         return KeysValues(_rotate(keys, waves), values)
 
     def __call__(
-        self, states: States, memory: KeysValues, mask: Mask, waves: Array | None = None
+        self,
+        states: States,
+        memory: KeysValues,
+        mask: Mask,
+        waves: Array | None = None,
+        bias: Float[Array, "#batch heads #length keys"] | None = None,
     ) -> States:
         queries = _rotate(self._heads(self.query(states)), waves)
-        scores = jnp.einsum("bhqd,bhkd->bhqk", queries * queries.shape[-1] ** -0.5, memory.keys)
-        weights = nn.softmax(jnp.where(mask[:, None], scores.astype(jnp.float32), MASKED))
+        if self.config.scale_scores:
+            queries *= queries.shape[-1] ** -0.5
+        scores = jnp.einsum("bhqd,bhkd->bhqk", queries, memory.keys).astype(jnp.float32)
+        if bias is not None:
+            scores += bias
+        weights = nn.softmax(jnp.where(mask[:, None], scores, MASKED))
         weights = dropout(self, weights.astype(self.dtype), self.config.attention_dropout)
         mixed = jnp.einsum("bhqk,bhkd->bhqd", weights, memory.values)
-        return self.out(mixed.swapaxes(1, 2).reshape(states.shape))
+        return self.out(mixed.swapaxes(1, 2).reshape(*states.shape[:2], -1))
 
     def _heads(self, joined: Array) -> Float[Array, "batch heads length kv"]:
         heads = joined.reshape(*joined.shape[:2], self.config.heads, -1).swapaxes(1, 2)
@@ -162,9 +209,12 @@ class Mlp(nn.Module):
 
     @nn.compact
     def __call__(self, states: States) -> States:
-        hidden = dense(self.config.mlp_width, ("embed", "mlp"), self.dtype, "wi")(states)
-        hidden = dropout(
-            self, _ACTIVATIONS[self.config.activation](hidden), self.config.mlp_dropout
-        )
+        config = self.config
+        project = functools.partial(dense, dtype=self.dtype, bias=config.biases)
+        inward = functools.partial(project, config.mlp_width, ("embed", "mlp"))
+        hidden = _ACTIVATIONS[config.activation](inward(name="wi")(states))
+        if config.activation == "gated_gelu":
+            hidden *= inward(name="wi_linear")(states)
+        hidden = dropout(self, hidden, config.mlp_dropout)
         hidden = nn.with_logical_constraint(hidden, ("batch", "length", "mlp"))
-        return dense(self.config.width, ("mlp", "embed"), self.dtype, "wo")(hidden)
+        return project(config.width, ("mlp", "embed"), name="wo")(hidden)

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import flax.linen as nn
 import jax
+import jax.numpy as jnp
 from jax.typing import DTypeLike
 from jaxtyping import Array, Int
 
 from drsparse.models import layers
 from drsparse.models.layers import KeysValues, Mask, Positions, StackConfig, States
+from drsparse.models.relative_positions import RelativeBias
 
 
 class Memory(NamedTuple):
@@ -20,10 +22,11 @@ class Memory(NamedTuple):
 
 
 class Cache(NamedTuple):
-    """Each layer's keys and values so far, and the index at which the new ones go."""
+    """Each layer's keys and values so far, where the new ones go, and each key's position."""
 
     layers: Sequence[KeysValues]
     end: Int[Array, ""]
+    positions: Int[Array, " keys"]
 
 
 def segment_mask(queries: Int[Array, "batch length"], keys: Int[Array, "batch keys"]) -> Mask:
@@ -48,6 +51,7 @@ class Layer(nn.Module):
         states: States,
         mask: Mask,
         waves: Array | None,
+        bias: Array | None,
         memory: tuple[KeysValues, Mask] | None,
         cache: tuple[KeysValues, Array] | None,
     ) -> tuple[States, KeysValues]:
@@ -62,7 +66,7 @@ class Layer(nn.Module):
                     cache[0],
                     seen,
                 )
-            return self.attention(inputs, seen, mask, waves)
+            return self.attention(inputs, seen, mask, waves, bias)
 
         states = self._residual(states, attend, self.attention_norm)
         if memory:
@@ -92,6 +96,7 @@ class Stack(nn.Module):
         config = self.config
         self.layers = [Layer(config, self.dtype) for _ in range(config.layers)]
         self.positions = layers.embedding(config.max_positions, config.width, None, 0.02)
+        self.relative_bias = RelativeBias(config)
         self.input_norm = layers.layer_norm(config, self.dtype)
         self.output_norm = layers.layer_norm(config, self.dtype)
 
@@ -108,13 +113,19 @@ class Stack(nn.Module):
         cache: Cache | None = None,
     ) -> tuple[States, list[KeysValues]]:
         """Returns the output states, and each layer's own keys and values, the cache included."""
-        config, waves = self.config, None
+        config, waves, bias = self.config, None, None
         if config.positions == "learned":
             states = self.input_norm(states + self.positions(positions))
         elif config.positions == "sinusoidal":
             states += layers.sinusoids(positions, config.width)
+        elif config.positions == "rotary":
+            waves = layers.sinusoids(positions, config.kv_width)
+        elif cache:
+            bias = self.relative_bias(cache.positions - positions[..., None], two_sided=False)
         else:
-            waves = layers.sinusoids(positions, config.width // config.heads)
+            # Each packed example is contiguous, so all rows have the same offsets.
+            places = jnp.arange(states.shape[1])[None]
+            bias = self.relative_bias(places - places[..., None], two_sided=memory is None)
         states = layers.dropout(self, states.astype(self.dtype), config.dropout)
         seen = []
         for index, layer in enumerate(self.layers):
@@ -122,6 +133,7 @@ class Stack(nn.Module):
                 states,
                 mask,
                 waves,
+                bias,
                 (memory.layers[index], memory.mask) if memory else None,
                 (cache.layers[index], cache.end) if cache else None,
             )

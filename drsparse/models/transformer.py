@@ -13,7 +13,7 @@ from jaxtyping import Array, Float, Int
 from drsparse.models import layers
 from drsparse.models.layers import KeysValues, Mask, Positions, StackConfig, States
 from drsparse.models.stack import Cache, Memory, Stack, segment_mask
-from drsparse.settings import Positive, Settings
+from drsparse.settings import Magnitude, Positive, Settings
 
 Batch = Mapping[str, Array]
 Logits = Float[Array, "batch length classes"]
@@ -28,19 +28,29 @@ class TransformerConfig(Settings):
 
     Attributes:
         embedding_width: Where it differs from a stack's width, a dense layer projects.
-        tying: `three_way` has one matrix; `two_way` gives the encoder its own; `none` has three.
+        tying: `three_way` has one matrix; `two_way` gives the encoder its own, and `inputs` the
+            output; `none` has three.
         type_embeddings: Whether the decoder is told which slot of the grammar it is to fill.
         word_shapes: Whether the encoder is told each word's letter case.
         dtype: What to compute in; `auto` is bfloat16 on an accelerator and float32 on a CPU.
+        scale_embeddings: Whether embeddings are multiplied by the root of their width.
+        scale_logits: Whether the logits of tokens are divided by that root, as in T5 1.0.
+        embed_copies: Whether a copied word comes back as its first piece, besides its context.
+        hint_gain: A factor on the shapes, types and contexts that are added to embeddings. Adam
+            takes steps of one size, so beside T5's large embeddings they need a large one.
     """
 
     encoder: StackConfig
     decoder: StackConfig
     embedding_width: Positive
-    tying: Literal["three_way", "two_way", "none"] = "three_way"
+    tying: Literal["three_way", "two_way", "none", "inputs"] = "three_way"
     type_embeddings: bool = True
     word_shapes: bool = True
     dtype: Literal["auto", "float32", "bfloat16"] = "auto"
+    scale_embeddings: bool = True
+    scale_logits: bool = False
+    embed_copies: bool = False
+    hint_gain: Magnitude = 1.0
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -76,9 +86,10 @@ class Transformer(nn.Module):
         config, sizes, dtype = self.config, self.sizes, self.dtype
         width, encoder, decoder = config.embedding_width, config.encoder, config.decoder
         rows = -(-sizes.vocabulary // _LANES) * _LANES
+        std = width**-0.5 if config.scale_embeddings else 1.0
         # Flax makes the parameters of only those modules that the config puts to use.
-        self.embedding = layers.embedding(rows, width, "vocab", width**-0.5)
-        self.decoder_embedding = layers.embedding(rows, width, "vocab", width**-0.5)
+        self.embedding = layers.embedding(rows, width, "vocab", std)
+        self.decoder_embedding = layers.embedding(rows, width, "vocab", std)
         self.output_embedding = layers.embedding(rows, width, "vocab", width**-0.5)
         self.shape_embedding = layers.embedding(sizes.shapes, encoder.width, None, 0.002)
         self.type_embedding = layers.embedding(sizes.slots, decoder.width, None, 0.5)
@@ -113,20 +124,29 @@ class Transformer(nn.Module):
         tokens, outputs = batch["encoder_input_tokens"], self.sizes.outputs
         states = self._embed(self.embedding(tokens), config.encoder, self.encoder_projection)
         if config.word_shapes:
-            states += self.shape_embedding(batch["encoder_shapes"])
+            states += config.hint_gain * self.shape_embedding(batch["encoder_shapes"])
         states, _ = self.encoder(
             states, batch["encoder_positions"], segment_mask(segments, segments)
         )
-        inputs = self.embedding if config.tying == "three_way" else self.decoder_embedding
+        inputs = (
+            self.embedding if config.tying in ("three_way", "inputs") else self.decoder_embedding
+        )
         table = inputs(outputs)
         copies = self.sizes.forms > 0
         return Encoded(
             self.decoder.read(states),
             table,
-            self.output_embedding(outputs) if config.tying == "none" else table,
+            self.output_embedding(outputs) if config.tying in ("none", "inputs") else table,
             self.pointer_key(states) if copies else None,
-            self.pointer_input(states) if copies else None,
+            self._copied(states, inputs, tokens) if copies else None,
         )
+
+    def _copied(self, states: States, table: nn.Embed, tokens: Array) -> States:
+        """Returns what the decoder reads once it has copied the word at each source position."""
+        context = self.config.hint_gain * self.pointer_input(states)
+        if not self.config.embed_copies:
+            return context
+        return context + self._embed(table(tokens), self.config.decoder, self.decoder_projection)
 
     def decode(
         self,
@@ -148,19 +168,22 @@ class Transformer(nn.Module):
             copied = jax.vmap(lambda rows, index: rows[index])(encoded.pointer_inputs, source)
             states = jnp.where((classes >= count)[..., None], copied, states)
         if config.type_embeddings:
-            states += self.type_embedding(slots)
+            states += config.hint_gain * self.type_embedding(slots)
         memory = Memory(encoded.memory, source_mask)
         states, seen = self.decoder(states, positions, mask, memory, cache)
         return self._logits(states, encoded), seen
 
     def _embed(self, vectors: Array, stack: StackConfig, projection: nn.Dense) -> States:
-        if stack.positions != "learned":  # Those are followed by a layer norm instead.
+        # Learned positions are followed by a layer norm instead.
+        if self.config.scale_embeddings and stack.positions != "learned":
             vectors *= self.config.embedding_width**0.5
         return vectors if vectors.shape[-1] == stack.width else projection(vectors)
 
     def _logits(self, states: States, encoded: Encoded) -> Logits:
         table = encoded.output_table.astype(self.dtype)
         outward = states if states.shape[-1] == table.shape[-1] else self.output_projection(states)
+        if self.config.scale_logits:
+            outward *= table.shape[-1] ** -0.5
         logits = jnp.einsum("bte,ce->btc", outward, table, preferred_element_type=jnp.float32)
         if encoded.pointer_keys is None:
             return logits

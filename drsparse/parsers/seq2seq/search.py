@@ -132,7 +132,7 @@ class Search:
             jnp.full((1, 1), step),
             mask.reshape(rows, width, -1),
             batch["encoder_segment_ids"][:, None] > 0,
-            Cache(beams.cache, step * width),
+            Cache(beams.cache, step * width, jnp.arange(length).repeat(width)),
             method="decode",
         )
         totals = beams.log_probability[..., None] + self._log_probabilities(logits, batch, beams)
