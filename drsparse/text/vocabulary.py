@@ -13,8 +13,13 @@ import sentencepiece
 import tokenizers
 
 PAD_ID = 0
+ESCAPE_CHARACTERS = "%0123456789abcdef"  # What `spell` needs in order to write any constant.
 
-Kind = Literal["wordpiece", "sentencepiece"]
+Kind = Literal["wordpiece", "sentencepiece", "t5"]
+
+
+def _escaped(text: str) -> str:
+    return "%" + text.encode(errors="replace").hex("%")
 
 
 class Vocabulary(abc.ABC):
@@ -56,7 +61,7 @@ class Vocabulary(abc.ABC):
             "".join(
                 character
                 if character not in self._RESERVED and self._has(character)
-                else "%" + character.encode(errors="replace").hex("%")
+                else _escaped(character)
                 for character in constant
             )
         )
@@ -128,7 +133,7 @@ class WordPiece(Vocabulary):
 class SentencePiece(Vocabulary):
     """A SentencePiece vocabulary, given the content of its model file."""
 
-    kind = "sentencepiece"
+    kind: Kind = "sentencepiece"
     file_name = "spiece.model"
     _RESERVED = "%▁"
 
@@ -143,7 +148,7 @@ class SentencePiece(Vocabulary):
         model = io.BytesIO()
         texts = (word.lower() if lower_case else word for word in words)
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=itertools.chain(texts, "%0123456789abcdef"),  # For `spell`.
+            sentence_iterator=itertools.chain(texts, ESCAPE_CHARACTERS),
             model_writer=model,
             model_type="bpe",
             vocab_size=size,
@@ -175,6 +180,30 @@ class SentencePiece(Vocabulary):
         return piece.removeprefix("▁")
 
 
+class T5Pieces(SentencePiece):
+    """A pretrained SentencePiece model, which normalises what it splits.
+
+    Text is split as it was in pre-training, as far as that loses no character. Constants are
+    kept from the normaliser.
+    """
+
+    kind = "t5"
+    _ATTACHED = re.compile(r"[,.;:!?%)”'’]|n['’]t$")  # Written with no space before them.
+
+    def spell(self, constant: str) -> list[int]:
+        ids = super().spell(constant)
+        # Characters that each have a piece may still be composed into another.
+        return ids if ids and self.read(ids) == constant else self._split(_escaped(constant))
+
+    def _split_word(self, word: str) -> list[int]:
+        text = word.lower() if self.lower_case else word
+        ids = self._split(text.encode(errors="replace").decode())
+        if not ids or self._model.unk_id() in ids:
+            return self.spell(text)
+        is_spaced = len(ids) > 1 and self.pieces[ids[0]] == "▁"
+        return ids[1:] if is_spaced and self._ATTACHED.match(text) else ids
+
+
 KINDS: dict[str, type[WordPiece | SentencePiece]] = {
-    vocabulary.kind: vocabulary for vocabulary in (WordPiece, SentencePiece)
+    vocabulary.kind: vocabulary for vocabulary in (WordPiece, SentencePiece, T5Pieces)
 }
