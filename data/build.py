@@ -14,9 +14,10 @@ from drsparse.formats.gmb_xml import Element
 from drsparse.formats.gmb_xml_writer import TermWriter
 from drsparse.formats.term import parse_term
 from drsparse.formats.xml_text import Words
+from drsparse.logic.discourse import join_sentences
 from drsparse.logic.presupposition import resolve
 from drsparse.logic.reduction import reduce
-from drsparse.logic.terms import Constant, Lab, Literal, Sdrs, Term, Variable, app
+from drsparse.logic.terms import Term, app
 
 ARCHIVE = Path(__file__).with_name("demo.tar.xz")
 _DOCUMENTS, _SENTENCES_EACH, _PARTS = 300, 3, 100
@@ -61,12 +62,7 @@ def _document(trees: list[Node]) -> dict[str, bytes]:
 
 def _discourse(trees: list[Node]) -> Term:
     nothing = parse_term("lam(v1, drs([], []))")
-    labels = [Variable("k", number + 1) for number in range(len(trees))]
-    segments = (Lab(k, app(tree.term, nothing)) for k, tree in zip(labels, trees, strict=True))
-    links = (
-        Literal("rel", (*pair, Constant("continuation"))) for pair in itertools.pairwise(labels)
-    )
-    return resolve(reduce(Sdrs(tuple(segments), tuple(links))))
+    return resolve(reduce(app(join_sentences([tree.term for tree in trees]), nothing)))
 
 
 def _add_node(parent: Element, node: Node, ids: Iterator[int]) -> None:

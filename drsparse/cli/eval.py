@@ -9,7 +9,7 @@ example:
 import argparse
 import json
 
-from drsparse.cli.gin_flags import add_gin_flags, configured_trainer, set_up_jax
+from drsparse.cli.gin_flags import add_gin_flags, configured, set_up_jax
 from drsparse.errors import DrsparseError
 from drsparse.files import writing
 from drsparse.formats import Entry, write
@@ -22,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--corpus", metavar="NAME", help="default: the one that the model was trained on")
     add("--split", default="dev", help="default: dev")
     add("--beams", type=int, metavar="N", help="how wide to search; 1 is greedy")
+    add("--skip-ill-formed", action="store_true", help="leave them out, as the thesis does")
     add("-o", "--output", metavar="FILE", help="also write the parses, as the extension says")
     add("--gold", metavar="FILE", help="also write the gold meanings, in the same order")
     add_gin_flags(parser)
@@ -35,8 +36,9 @@ def run(arguments: argparse.Namespace) -> int:
     set_up_jax(arguments)
     model, data_dir = arguments.model, arguments.tfds_data_dir
     if arguments.gin_file:
-        trainer = configured_trainer(arguments)
-        model = model or trainer.model_dir
+        from drsparse.tasks import configuration
+
+        model = model or configured(configuration.configure, arguments).model_dir
 
     from drsparse.corpora.corpus import Corpus
     from drsparse.parsers import directory
@@ -53,5 +55,6 @@ def run(arguments: argparse.Namespace) -> int:
             notation = by_extension(path)
             with writing(path) as stream:
                 write(entries, notation.name if notation else "term", stream)
-    print(json.dumps({"corpus": name, "split": arguments.split, **metrics(parses, gold)}))
+    scores = metrics(parses, gold, skip_ill_formed=arguments.skip_ill_formed)
+    print(json.dumps({"corpus": name, "split": arguments.split, **scores}))
     return 0

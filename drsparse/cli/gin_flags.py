@@ -1,13 +1,13 @@
 """The flags that the commands which read gin configs share, named as in t5x."""
 
 import argparse
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TypeVar
 
 from drsparse.cli.logs import show_logs
 from drsparse.errors import DrsparseError
 
-if TYPE_CHECKING:
-    from drsparse.training.trainer import Trainer
+_Root = TypeVar("_Root")
 
 
 def add_gin_flags(parser: argparse.ArgumentParser) -> None:
@@ -40,11 +40,10 @@ def set_up_jax(arguments: argparse.Namespace) -> None:
         jax.config.update("jax_disable_jit", True)
 
 
-def configured_trainer(arguments: argparse.Namespace) -> "Trainer":
+def configured(configure: Callable[..., _Root], arguments: argparse.Namespace) -> _Root:
+    """Calls one of the functions of `tasks.configuration` with what the flags say."""
     if not arguments.gin_file:
         raise DrsparseError("no config; add one, such as --gin_file=runs/demo.gin")
-    from drsparse.tasks.configuration import configure
-
     return configure(
         arguments.gin_file,
         arguments.gin_bindings,

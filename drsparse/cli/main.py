@@ -20,6 +20,8 @@ COMMANDS = {
     "data": "prepare a corpus for training",
     "train": "train a model from gin configs",
     "eval": "score a trained model on a split of its corpus",
+    "distil": "distil a BERT into static token vectors",
+    "sweep": "compare a grid of configs over seeds, in a table and a plot",
     "export": "copy a run's model to a folder that stands alone",
 }
 BAD_INPUT = 2

@@ -23,6 +23,7 @@ from drsparse.formats.notations import by_extension, find_notation
 if TYPE_CHECKING:
     from drsparse.parsers.parser import Parse
 
+_BARE = ("term", "typed", "sbn", "nltk", "fol")  # Their lines match the input's one for one.
 _log = logging.getLogger(__name__)
 
 
@@ -49,14 +50,14 @@ def run(arguments: argparse.Namespace) -> int:
     progress = tqdm.tqdm(parses, total=len(texts), unit="text", delay=10, leave=False, disable=None)
     try:
         with writing(arguments.output) as stream:
-            write(_entries(progress, name), notation.name, stream)
+            write(_entries(progress, name, notation.name not in _BARE), notation.name, stream)
     except DrsparseError as error:
         raise error.at(path=name) from None
     return 0
 
 
-def _entries(parses: Iterable["Parse"], name: str) -> Iterator[Entry]:
+def _entries(parses: Iterable["Parse"], name: str, with_text: bool) -> Iterator[Entry]:
     for line, parse in enumerate(parses, 1):
         if parse.fault:
             _log.warning("%s:%d: ill-formed, so left empty: %s", name, line, parse.fault)
-        yield Entry(parse.meaning, line, parse.text if parse.text.strip() else None)
+        yield Entry(parse.meaning, line, parse.text if with_text and parse.text.strip() else None)

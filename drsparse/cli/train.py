@@ -9,7 +9,7 @@ example:
 import argparse
 import json
 
-from drsparse.cli.gin_flags import add_gin_flags, configured_trainer, set_up_jax
+from drsparse.cli.gin_flags import add_gin_flags, configured, set_up_jax
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,9 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     set_up_jax(arguments)
-    trainer = configured_trainer(arguments)
 
+    from drsparse.tasks import configuration
     from drsparse.training.config import records
 
-    print(json.dumps(trainer.train(records())))
+    print(json.dumps(configured(configuration.configure, arguments).train(records())))
     return 0

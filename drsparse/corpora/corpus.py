@@ -92,7 +92,10 @@ class Corpus(Settings):
         """Returns the examples of a split, with only `fields` decoded."""
         raw, features = tfds.decode.DeserializeMethod.RAW_BYTES, self._builder.info.features
         source = self._builder.as_data_source(self._checked(split), deserialize_method=raw)
-        return Records(source, {name: bool(features[name].shape) for name in fields})
+        for name in fields:
+            if (group := name.partition("/")[0]) not in features:
+                raise DrsparseError(f"{self.name} has no {group}; choose another config of it")
+        return Records(source, {name: "/" in name or bool(features[name].shape) for name in fields})
 
     def _checked(self, split: str) -> str:
         splits = list(self._builder.info.splits)

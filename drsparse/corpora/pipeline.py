@@ -1,6 +1,6 @@
 """The Grain pipeline: shard by host, shuffle, turn into arrays, pack and batch."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import grain
@@ -13,9 +13,8 @@ _PACKING_BINS = 128
 
 def batches(
     records: Any,
-    featurise: Callable[[Any], Arrays | None],
+    featurise: Callable[[Any, np.random.Generator], Arrays | None],
     lengths: Mapping[str, int],
-    *,
     batch_size: int,
     seed: int,
     pack: bool = True,
@@ -26,7 +25,8 @@ def batches(
 
     Args:
         records: The examples, by index.
-        featurise: Gives the arrays of an example, or `None` to leave it out.
+        featurise: Gives the arrays of an example, or `None` to leave it out. Its generator is
+            new for each example and epoch.
         lengths: The length of each feature's rows.
         batch_size: The rows in each of this host's batches.
         seed: Decides the order of the examples, which is new in each epoch.
@@ -34,11 +34,21 @@ def batches(
         host: This host's index.
         hosts: How many hosts share the records.
     """
-    examples = grain.MapDataset.source(records)[host::hosts].shuffle(seed).repeat().map(featurise)
-    rows = pack_rows(in_order(examples), lengths, pack=pack, seed=seed)
+    examples = grain.MapDataset.source(records)[host::hosts].shuffle(seed).repeat()
+    rows = pack_rows(
+        in_order(examples.random_map(featurise, seed=seed)), lengths, pack=pack, seed=seed
+    )
     return grain.experimental.ThreadPrefetchIterDataset(
         rows.batch(batch_size), prefetch_buffer_size=4
     )
+
+
+def each_once(
+    examples: Sequence[Arrays], lengths: Mapping[str, int], size: int
+) -> Iterator[Arrays]:
+    """Yields packed batches that hold each example once. Empty rows fill up the last."""
+    for batch in pack_rows(in_order(examples), lengths, pack=True).batch(size):
+        yield {name: np.pad(rows, ((0, size - len(rows)), (0, 0))) for name, rows in batch.items()}
 
 
 def in_order(examples: Any) -> grain.IterDataset[Arrays]:

@@ -1,5 +1,7 @@
 """Losses over classes."""
 
+from collections.abc import Mapping
+
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int
@@ -28,8 +30,15 @@ def cross_entropy(
         smoothing = jnp.where(others > 0, label_smoothing, 0)
         each = smoothing / jnp.maximum(others, 1)
         wrong = jnp.where(allowed, logits, 0).sum(axis=-1) - right
-        entropy = -(1 - smoothing) * jnp.log1p(-smoothing) - jax.scipy.special.xlogy(
-            smoothing, each
-        )
+        log_each = jnp.log(label_smoothing / jnp.maximum(others, 1))
+        entropy = -(1 - smoothing) * jnp.log1p(-smoothing) - smoothing * log_each
         loss += smoothing * right - each * wrong - entropy
     return loss, right >= masked.max(axis=-1)
+
+
+def sums(measures: Mapping[str, tuple[Array, Array]]) -> dict[str, tuple[Array, Array]]:
+    """Turns each pair of values and a mask into the sum of those it marks, and their count."""
+    return {
+        name: (jnp.sum(values, where=mask, dtype=jnp.float32), mask.sum(dtype=jnp.float32))
+        for name, (values, mask) in measures.items()
+    }

@@ -1,6 +1,8 @@
-"""Reads BERT's weights, from the Hugging Face hub or from a folder, into our encoder."""
+"""Reads a BERT, RoBERTa or XLM-R, from the Hugging Face hub or a folder, into our modules."""
 
+import dataclasses
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,14 @@ _LAYER = {
     "output.dense": "mlp/wo",
     "output.LayerNorm": "mlp_norm",
 }
+# The masked language model's output layer, as BERT and RoBERTa name it.
+_HEAD = {
+    "cls.predictions.transform.dense": "transform",
+    "cls.predictions.transform.LayerNorm": "transform_norm",
+    "lm_head.dense": "transform",
+    "lm_head.layer_norm": "transform_norm",
+}
+_OUTPUT_BIASES = ("cls.predictions.bias", "lm_head.bias")
 
 
 def pretrained_file(model: str, name: str) -> Path:
@@ -46,52 +56,73 @@ def pretrained_settings(model: str, name: str = "config.json") -> dict[str, Any]
     return dict(json.loads(pretrained_file(model, name).read_bytes()))
 
 
-def bert_weights(model: str, config: StackConfig) -> dict[str, np.ndarray]:
+def bert_config(model: str) -> StackConfig:
+    """Returns the shape of a pretrained encoder."""
+    theirs = pretrained_settings(model)
+    if theirs.get("model_type") not in ("bert", "roberta", "xlm-roberta"):
+        raise DrsparseError(f"{model} is a {theirs.get('model_type')} model; expected a BERT")
+    return StackConfig(
+        layers=theirs["num_hidden_layers"],
+        width=theirs["hidden_size"],
+        heads=theirs["num_attention_heads"],
+        mlp_width=theirs["intermediate_size"],
+        activation=theirs["hidden_act"],
+        positions="learned",
+        max_positions=theirs["max_position_embeddings"] - _first_position(model),
+        norm_first=False,
+        norm_epsilon=theirs.get("layer_norm_eps", 1e-12),
+    )
+
+
+def _first_position(model: str) -> int:
+    """RoBERTa counts positions from just after the id of its padding."""
+    theirs = pretrained_settings(model)
+    return 0 if theirs["model_type"] == "bert" else int(theirs["pad_token_id"]) + 1
+
+
+def bert_weights(model: str, config: StackConfig, with_head: bool = False) -> dict[str, np.ndarray]:
     """Returns the token embedding and the encoder's weights, under the paths of our parameters.
 
-    An encoder with fewer layers than the model takes its lowest ones.
+    An encoder with fewer layers than the model takes its lowest ones. `with_head` adds the masked
+    language model's output layer, if the model has one; MiniLM has none.
     """
     _check_shape(model, config)
     stored = {
-        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): array
+        re.sub(r"^(ro)?berta?\.", "", name)
+        .replace(".gamma", ".weight")
+        .replace(".beta", ".bias"): array
         for name, array in safetensors.numpy.load_file(
             pretrained_file(model, "model.safetensors")
         ).items()
     }
+    positions = stored["embeddings.position_embeddings.weight"][_first_position(model) :]
     weights = {
         "embedding/embedding": stored["embeddings.word_embeddings.weight"],
         # All our text is of BERT's first segment, so that embedding joins the positions.
-        "encoder/positions/embedding": stored["embeddings.position_embeddings.weight"]
+        "encoder/positions/embedding": positions
         + stored["embeddings.token_type_embeddings.weight"][0],
     }
-    modules = {"embeddings.LayerNorm": "input_norm"} | {
-        f"encoder.layer.{index}.{theirs}": f"layers_{index}/{ours}"
+    modules = {"embeddings.LayerNorm": "encoder/input_norm"} | {
+        f"encoder.layer.{index}.{theirs}": f"encoder/layers_{index}/{ours}"
         for index in range(config.layers)
         for theirs, ours in _LAYER.items()
     }
+    if with_head:
+        modules |= {theirs: ours for theirs, ours in _HEAD.items() if f"{theirs}.bias" in stored}
+        for name in stored.keys() & _OUTPUT_BIASES:
+            weights["output_bias"] = stored[name]
     for theirs, ours in modules.items():
         weight = "scale" if ours.endswith("norm") else "kernel"
-        weights[f"encoder/{ours}/{weight}"] = stored[f"{theirs}.weight"].T
-        weights[f"encoder/{ours}/bias"] = stored[f"{theirs}.bias"]
+        weights[f"{ours}/{weight}"] = stored[f"{theirs}.weight"].T
+        weights[f"{ours}/bias"] = stored[f"{theirs}.bias"]
     return weights
 
 
 def _check_shape(model: str, config: StackConfig) -> None:
-    theirs = pretrained_settings(model)
-    if theirs.get("model_type") != "bert":
-        raise DrsparseError(f"{model} is a {theirs.get('model_type')} model; expected a BERT")
-    needed = {
-        "layers": min(config.layers, theirs["num_hidden_layers"]),
-        "width": theirs["hidden_size"],
-        "heads": theirs["num_attention_heads"],
-        "mlp_width": theirs["intermediate_size"],
-        "activation": theirs["hidden_act"],
-        "max_positions": theirs["max_position_embeddings"],
-        "positions": "learned",
-        "norm_first": False,
-    }
-    for name, value in needed.items():
-        if getattr(config, name) != value:
+    theirs = bert_config(model)
+    needed = dataclasses.replace(theirs, layers=min(config.layers, theirs.layers))
+    for name, value in dataclasses.asdict(needed).items():
+        if "dropout" not in name and getattr(config, name) != value:
             raise DrsparseError(
                 f"the encoder does not fit {model}; set encoder/StackConfig.{name} = {value!r}"
             )

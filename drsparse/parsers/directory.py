@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -20,6 +20,8 @@ FORMAT_VERSION = 1
 SETTINGS = "model.json"
 WEIGHTS = "weights.safetensors"
 IN_RUN = "model"  # Where a run's MODEL_DIR keeps its best model.
+
+_Settings = TypeVar("_Settings")
 
 
 def find(path: str | os.PathLike[str]) -> Path:
@@ -37,6 +39,7 @@ def find(path: str | os.PathLike[str]) -> Path:
 
 def write_settings(folder: Path, parser: str, settings: Any) -> None:
     content = {"format_version": FORMAT_VERSION, "parser": parser, "settings": settings}
+    folder.mkdir(parents=True, exist_ok=True)
     with replacing(folder / SETTINGS) as partial:
         partial.write_bytes(msgspec.json.format(msgspec.json.encode(content)))
 
@@ -50,7 +53,7 @@ class Header(msgspec.Struct):
 
 
 def read_header(folder: Path) -> Header:
-    header: Header = decode_settings(folder, (folder / SETTINGS).read_bytes(), Header)
+    header = _decode(folder, (folder / SETTINGS).read_bytes(), Header)
     if header.format_version > FORMAT_VERSION:
         raise DrsparseError(
             f"has format version {header.format_version}, and this drsparse reads up to "
@@ -60,7 +63,14 @@ def read_header(folder: Path) -> Header:
     return header
 
 
-def decode_settings(folder: Path, content: bytes | msgspec.Raw, kind: type) -> Any:
+def read_settings(folder: Path, parser: str, kind: type[_Settings]) -> _Settings:
+    header = read_header(folder)
+    if header.parser != parser:
+        raise DrsparseError(f"holds a model of kind {header.parser!r}, not {parser!r}", path=folder)
+    return _decode(folder, header.settings, kind)
+
+
+def _decode(folder: Path, content: bytes | msgspec.Raw, kind: type[_Settings]) -> _Settings:
     try:
         return msgspec.json.decode(content, type=kind)
     except msgspec.DecodeError as error:

@@ -1,6 +1,8 @@
 """The classes that gin configs can name, and the trainer that a config builds."""
 
+import functools
 from collections.abc import Sequence
+from typing import TypeVar
 
 import gin
 
@@ -9,24 +11,36 @@ from drsparse.models.layers import StackConfig
 from drsparse.models.transformer import TransformerConfig
 from drsparse.parsers.seq2seq.codec import CodecConfig
 from drsparse.parsers.seq2seq.search import SearchConfig
+from drsparse.tasks.distillation import DistilledEmbedding, Distiller
+from drsparse.tasks.masking import Masking
+from drsparse.tasks.mlm import MlmTask
 from drsparse.tasks.seq2seq import Seq2SeqTask
 from drsparse.tasks.starts import PretrainedEncoder
-from drsparse.tasks.vocabularies import BertVocabulary, TrainedVocabulary
+from drsparse.tasks.t5 import PretrainedT5
+from drsparse.tasks.vocabularies import BertVocabulary, T5Vocabulary, TrainedVocabulary
 from drsparse.training.config import Config
 from drsparse.training.optimizer import Optimizer
 from drsparse.training.partitioning import Partitioning
 from drsparse.training.trainer import Trainer
 
+_Root = TypeVar("_Root")
+
 CLASSES = (
     BertVocabulary,
     CodecConfig,
     Corpus,
+    DistilledEmbedding,
+    Distiller,
+    Masking,
+    MlmTask,
     Optimizer,
     Partitioning,
     PretrainedEncoder,
+    PretrainedT5,
     SearchConfig,
     Seq2SeqTask,
     StackConfig,
+    T5Vocabulary,
     TrainedVocabulary,
     Trainer,
     TransformerConfig,
@@ -35,14 +49,19 @@ for _class in CLASSES:
     gin.register(_class)
 
 
-def configure(
+def _build(
+    root: type[_Root],
     files: Sequence[str],
     bindings: Sequence[str] = (),
     *,
     search_paths: Sequence[str] = (),
     data_dir: str | None = None,
-) -> Trainer:
-    """Returns the trainer that gin files and bindings such as `TRAIN_STEPS=10` describe."""
+) -> _Root:
     last = [f"Corpus.data_dir = {data_dir!r}"] if data_dir else []
-    trainer: Trainer = Config(files, [*bindings, *last], search_paths).build(Trainer, CLASSES)
-    return trainer
+    built: _Root = Config(files, [*bindings, *last], search_paths).build(root, CLASSES)
+    return built
+
+
+# Each takes gin files, and bindings such as `TRAIN_STEPS=10`.
+configure = functools.partial(_build, Trainer)
+configure_distiller = functools.partial(_build, Distiller)

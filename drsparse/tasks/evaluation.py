@@ -28,8 +28,11 @@ def predict(parser: Parser, corpus: Corpus, split: str) -> tuple[list[Parse], li
     return predictions, list(map(gold_term, records))
 
 
-def metrics(parses: list[Parse], gold: list[Term]) -> dict[str, float]:
-    """Returns Counter's score, in which a parse with a fault counts as wrong."""
-    score = drsparse.score([None if parse.fault else parse.meaning for parse in parses], gold)
+def metrics(
+    parses: list[Parse], gold: list[Term], skip_ill_formed: bool = False
+) -> dict[str, float]:
+    """Returns Counter's score, in which a parse with a fault counts as wrong unless skipped."""
+    predicted = [None if parse.fault else parse.meaning for parse in parses]
+    score = drsparse.score(predicted, gold, skip_ill_formed=skip_ill_formed)
     names = ("f1", "precision", "recall", "ill_formed", "documents")
     return {name: getattr(score, name) for name in names}

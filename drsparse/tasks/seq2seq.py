@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,31 +12,29 @@ import numpy as np
 from jaxtyping import Array
 
 from drsparse.corpora import pipeline
-from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
-from drsparse.logic.terms import Constant, subterms
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
 from drsparse.models.transformer import TransformerConfig
 from drsparse.parsers import directory
 from drsparse.parsers.seq2seq import storage
-from drsparse.parsers.seq2seq.codec import Codec, CodecConfig, fit_codec
+from drsparse.parsers.seq2seq.codec import CodecConfig
 from drsparse.parsers.seq2seq.model import DECODER_FEATURES, ENCODER_FEATURES, Seq2Seq
 from drsparse.parsers.seq2seq.parser import Seq2SeqParser
 from drsparse.parsers.seq2seq.search import SearchConfig
-from drsparse.settings import Magnitude, Positive, Settings, Share
+from drsparse.settings import Magnitude, Positive, Share
+from drsparse.tasks.codecs import learn_codec
+from drsparse.tasks.corpus_task import CorpusTask
 from drsparse.tasks.evaluation import gold_term, metrics, predict
 from drsparse.tasks.starts import Start
 from drsparse.tasks.vocabularies import VocabularySource
-from drsparse.text.lemmas import learn_lemmas
-from drsparse.text.words import split_words
-from drsparse.training.task import Measures, Task
+from drsparse.training.task import Measures
 
 _log = logging.getLogger(__name__)
 
 
 @dataclasses.dataclass(frozen=True)
-class Seq2SeqTask(Settings, Task):
+class Seq2SeqTask(CorpusTask):
     """Trains the seq2seq parser on a corpus of texts and terms.
 
     Attributes:
@@ -46,7 +44,6 @@ class Seq2SeqTask(Settings, Task):
         starts: What to start from besides random weights. The later one wins.
     """
 
-    corpus: Corpus
     network: TransformerConfig
     vocabulary: VocabularySource
     lengths: dict[str, Positive]
@@ -68,28 +65,17 @@ class Seq2SeqTask(Settings, Task):
         parser: Seq2SeqParser = self.__dict__["parser"]
         return parser
 
-    def fingerprint(self, eval_split: str) -> str:
-        return "".join(self.corpus.digest(split)[:8] for split in ("train", eval_split))
-
     def prepare(self, folder: Path) -> None:
         known = (folder / directory.SETTINGS).exists()
-        model = storage.read(folder)[0] if known else Seq2Seq(self.network, self._fit_codec())
-        self.__dict__["parser"] = Seq2SeqParser(model, self.search)
+        if known:
+            model = storage.read(folder)[0]
+        else:
+            model = Seq2Seq(self.network, learn_codec(self.corpus, self.vocabulary, self.codec))
+        by_sentence = not self.corpus.name.endswith("/document")
+        self.__dict__["parser"] = Seq2SeqParser(model, self.search, by_sentence=by_sentence)
         if not known:
             self._count_examples()
-        storage.write(folder, model, self.search)
-
-    def _fit_codec(self) -> Codec:
-        records = list(self.corpus.split("train", ("id", "text", "term", "tokens", "lemmas")))
-        pairs = (pair for r in records for pair in zip(r["tokens"], r["lemmas"], strict=True))
-
-        def words() -> Iterator[str]:
-            for record in records:
-                yield from split_words(record["text"])
-                yield from (t.text for t in subterms(gold_term(record)) if isinstance(t, Constant))
-
-        examples = ((record["text"], to_tokens(gold_term(record))) for record in records)
-        return fit_codec(self.codec, self.vocabulary.build(words()), learn_lemmas(pairs), examples)
+        storage.write(folder, model, self.search, by_sentence)
 
     def _count_examples(self) -> None:
         records = self.corpus.split("train", ("id", "text", "term"))
@@ -105,12 +91,13 @@ class Seq2SeqTask(Settings, Task):
         if len(left_out) == len(records):
             raise DrsparseError("no training example fits; raise TASK_FEATURE_LENGTHS")
 
-    def _featurise(self, record: Mapping[str, str]) -> pipeline.Arrays | None:
+    def _featurise(
+        self, record: Mapping[str, str], chance: object = None
+    ) -> pipeline.Arrays | None:
         term, model = gold_term(record), self.parser.model
-        tokens = to_tokens(term)
-        if term_fault(term) or not model.codec.can_name(term):
+        if not model.codec.can_write(term):
             return None
-        features = model.features(record["text"], tokens)
+        features = model.features(record["text"], to_tokens(term))
         fits = all(len(features[name]) <= limit for name, limit in self._lengths().items())
         return features if fits else None
 
@@ -126,15 +113,9 @@ class Seq2SeqTask(Settings, Task):
         return {path: values for weights in sources for path, values in weights.items()}
 
     def batches(self, size: int, seed: int, host: int, hosts: int) -> grain.IterDataset[Any]:
+        records, lengths = self.corpus.split("train", ("id", "text", "term")), self._lengths()
         return pipeline.batches(
-            self.corpus.split("train", ("id", "text", "term")),
-            self._featurise,
-            self._lengths(),
-            batch_size=size,
-            seed=seed,
-            pack=self.pack,
-            host=host,
-            hosts=hosts,
+            records, self._featurise, lengths, size, seed, self.pack, host, hosts
         )
 
     def loss(self, params: Any, batch: Mapping[str, Array], key: Array | None) -> Measures:
@@ -143,9 +124,3 @@ class Seq2SeqTask(Settings, Task):
     def evaluate(self, params: Any, split: str) -> dict[str, float]:
         self.parser.params = jax.device_put(params)
         return metrics(*predict(self.parser, self.corpus, split))
-
-    def save(self, folder: Path, params: Any, facts: dict[str, Any]) -> None:
-        directory.write_weights(folder, params, {**facts, "corpus": self.corpus.name})
-
-    def saved_facts(self, folder: Path) -> dict[str, Any]:
-        return directory.read_facts(folder)

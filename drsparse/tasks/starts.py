@@ -7,10 +7,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from drsparse.errors import DrsparseError
+from drsparse.models.layers import StackConfig
 from drsparse.models.pretrained import bert_weights
 from drsparse.parsers.seq2seq.model import Seq2Seq
 from drsparse.settings import Settings
 from drsparse.tasks.vocabularies import BertVocabulary
+from drsparse.text.vocabulary import Vocabulary
 
 
 class Start(abc.ABC):
@@ -29,17 +31,25 @@ class PretrainedEncoder(Settings, Start):
     model: str
 
     def weights(self, model: Seq2Seq) -> Mapping[str, np.ndarray]:
-        vocabulary, config = model.codec.vocabulary, model.config
-        if vocabulary.pieces != BertVocabulary(self.model).build([]).pieces:
+        config = model.config
+        if config.embedding_width != (width := config.encoder.width):
             raise DrsparseError(
-                "the pretrained encoder needs its own vocabulary; set VOCABULARY = "
-                f"@BertVocabulary() and BertVocabulary.model = {self.model!r}"
+                f"to fit {self.model}, set TransformerConfig.embedding_width = {width}"
             )
-        if config.embedding_width != config.encoder.width:
-            raise DrsparseError(
-                f"to fit {self.model}, set TransformerConfig.embedding_width = {config.encoder.width}"
-            )
-        weights = bert_weights(self.model, config.encoder)
-        # The unused slots were never trained, and are too alike to serve as our symbols.
-        weights["embedding/embedding"][vocabulary.spare_ids] = np.nan
-        return weights
+        return bert_start(self.model, config.encoder, model.codec.vocabulary)
+
+
+def bert_start(
+    model: str, config: StackConfig, vocabulary: Vocabulary, with_head: bool = False
+) -> dict[str, np.ndarray]:
+    """Returns a BERT's weights, for a network whose symbols are in BERT's unused slots."""
+    if vocabulary.pieces != BertVocabulary(model).build([]).pieces:
+        raise DrsparseError(
+            "the pretrained encoder needs its own vocabulary; set VOCABULARY = "
+            f"@BertVocabulary() and BertVocabulary.model = {model!r}"
+        )
+    weights = bert_weights(model, config, with_head)
+    # Those slots were only ever trained to be improbable, and are too alike to tell apart.
+    for path in weights.keys() & {"embedding/embedding", "output_bias"}:
+        weights[path][vocabulary.spare_ids] = np.nan
+    return weights

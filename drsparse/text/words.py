@@ -1,5 +1,6 @@
-"""Splits raw text into words, in the Penn Treebank's manner, as the GMB does."""
+"""Splits raw text into sentences, and into words in the Penn Treebank's manner, as the GMB does."""
 
+import itertools
 import re
 
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|gen|lt|col|sgt|sen|rep|gov|jr|sr|inc|corp|co|ltd|vs"
@@ -12,11 +13,14 @@ _WORD = re.compile(
     | (?-i:[A-Z])\.(?=\s+(?-i:[A-Z]))           # An initial.
     | {_CLITIC}
     | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’&/.](?=\w)|(?<=\d)[,:](?=\d)))*
+      (?:(?<=\.[^\W\d_])\.)?                    # anti-U.S.
     | \.{{2,}} | -{{2,}}
     | \S
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# After a closing quote or bracket, the sentence goes on if a lower-case letter follows.
+_SENTENCE_END = re.compile(r"""(?:.|.["'”’)\]]{1,3}(?!\s+[a-z]))\s++(?=\S{0,3}\w)""")
 
 
 def split_words(text: str) -> list[str]:
@@ -26,3 +30,14 @@ def split_words(text: str) -> list[str]:
     ['Mr.', 'Lee', 'did', "n't", 'pay', '$', '1,300', 'to', 'the', 'U.S.-led', 'force', '.']
     """
     return _WORD.findall(text)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Splits after each full stop that is a word of its own, and each `!` and `?`.
+
+    >>> split_sentences('Mr. Lee said, "Go." "Why?" she asked. it rained')
+    ['Mr. Lee said, "Go."', '"Why?" she asked.', 'it rained']
+    """
+    stops = (word for word in _WORD.finditer(text) if word[0] in ".!?")
+    ends = [end.end() for stop in stops if (end := _SENTENCE_END.match(text, stop.start()))]
+    return [text[start:end].strip() for start, end in itertools.pairwise([0, *ends, len(text)])]

@@ -18,6 +18,12 @@ _RECORD, _LOCK = "run.json", ".lock"
 _CHECKPOINTS, _MODEL = "checkpoints", "model"
 
 
+def local(model_dir: str) -> Path:
+    if "://" in model_dir or not model_dir:
+        raise DrsparseError(f"MODEL_DIR must be a local folder, not {model_dir!r}")
+    return Path(model_dir).expanduser()
+
+
 def checkpoints(folder: Path) -> Path:
     return folder / _CHECKPOINTS
 
@@ -27,8 +33,13 @@ def model(folder: Path) -> Path:
 
 
 @contextlib.contextmanager
-def claim(folder: Path, identity: Mapping[str, str]) -> Iterator[None]:
-    """Holds `folder` for the run that `identity` describes, and raises if it is another's."""
+def claim(
+    folder: Path, identity: Mapping[str, str], files: Mapping[str, str] | None = None
+) -> Iterator[None]:
+    """Holds `folder` for the run that `identity` describes, and raises if it is another's.
+
+    Only then are `files`, each a name with its text, written there.
+    """
     record = folder / _RECORD
     if not record.exists() and any(folder.glob("[!.]*")):
         raise DrsparseError("holds files that are not a run's; choose a new MODEL_DIR", path=folder)
@@ -46,6 +57,9 @@ def claim(folder: Path, identity: Mapping[str, str]) -> Iterator[None]:
             content = {"format_version": FORMAT_VERSION, "identity": identity}
             with writing(record) as stream:
                 json.dump(content, stream, indent=2)
+        for name, text in (files or {}).items():
+            with writing(folder / name) as stream:
+                stream.write(text)
         yield
 
 

@@ -1,15 +1,22 @@
 """All that the trainer knows of what it trains."""
 
 import abc
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import grain
+import jax
 import numpy as np
 from jaxtyping import Array
 
 Measures: TypeAlias = dict[str, tuple[Array, Array]]  # Each a sum, and the count that it is over.
+
+
+def means(measures: Sequence[Measures]) -> dict[str, float]:
+    """Returns the mean of each measure over several batches, unless it counted nothing."""
+    totals = jax.tree.map(lambda *values: float(sum(values)), *jax.device_get(measures))
+    return {name: total / count for name, (total, count) in sorted(totals.items()) if count}
 
 
 class Task(abc.ABC):

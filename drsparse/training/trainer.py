@@ -13,7 +13,6 @@ import jax
 import tqdm
 
 from drsparse.errors import DrsparseError
-from drsparse.files import writing
 from drsparse.settings import Count, Positive, Settings
 from drsparse.training import run_directory
 from drsparse.training.checkpoints import Checkpoints
@@ -21,7 +20,7 @@ from drsparse.training.metrics import MetricsWriter
 from drsparse.training.optimizer import Optimizer
 from drsparse.training.partitioning import Partitioning
 from drsparse.training.step import State, Stepper
-from drsparse.training.task import Measures, Task
+from drsparse.training.task import Measures, Task, means
 
 _log = logging.getLogger(__name__)
 
@@ -52,8 +51,7 @@ class Trainer(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if "://" in self.model_dir or not self.model_dir:
-            raise DrsparseError(f"MODEL_DIR must be a local folder, not {self.model_dir!r}")
+        run_directory.local(self.model_dir)
 
     def identity(self) -> dict[str, str]:
         """Returns all that must stay the same for a run to resume."""
@@ -72,11 +70,8 @@ class Trainer(Settings):
             records: Files to keep with the run, such as its config: each name with its text.
         """
         self._check_batch()
-        folder = Path(self.model_dir).expanduser()
-        with run_directory.claim(folder, self.identity()):
-            for name, text in (records or {}).items():
-                with writing(folder / name) as stream:
-                    stream.write(text)
+        folder = run_directory.local(self.model_dir)
+        with run_directory.claim(folder, self.identity(), records):
             self.task.prepare(run_directory.model(folder))
             checkpoints = Checkpoints(run_directory.checkpoints(folder), self.keep_checkpoints)
             with contextlib.closing(checkpoints):
@@ -127,11 +122,11 @@ class Trainer(Settings):
                 )
                 if not (logs or evaluates or saves):
                     continue
-                means = window.means(step)
-                means["learning_rate"] = float(self.optimizer.rate(step, self.train_steps))
-                metrics.write(step, "train", means)
-                speed = f"{means['tokens_per_second']:,.0f} tokens/s"
-                bar.set_postfix_str(f"loss {means['loss']:.3f}, {speed}", refresh=False)
+                report = window.report(step)
+                report["learning_rate"] = float(self.optimizer.rate(step, self.train_steps))
+                metrics.write(step, "train", report)
+                speed = f"{report['tokens_per_second']:,.0f} tokens/s"
+                bar.set_postfix_str(f"loss {report['loss']:.3f}, {speed}", refresh=False)
                 # Before the checkpoint, so that a kill between the two skips no evaluation.
                 if evaluates:
                     metrics.write(step, self.eval_split, self._evaluate(folder, state))
@@ -162,16 +157,16 @@ class _Window:
             jax.block_until_ready(self._measures[-1])
         self._measures.append(measures)
 
-    def means(self, step: int) -> dict[str, float]:
-        totals = jax.tree.map(lambda *values: float(sum(values)), *jax.device_get(self._measures))
-        means = {name: total / count for name, (total, count) in totals.items() if count}
-        if not all(map(math.isfinite, means.values())):
+    def report(self, step: int) -> dict[str, float]:
+        report = means(self._measures)
+        if not all(map(math.isfinite, report.values())):
             raise DrsparseError(
                 f"the loss or its gradient is not finite by step {step}; the last checkpoint is "
                 "kept. Lower the learning rate, or find the cause with --debug"
             )
         seconds = time.perf_counter() - self._start
-        return {**means, "tokens_per_second": totals["loss"][1] / seconds}
+        tokens = sum(float(measures["loss"][1]) for measures in self._measures)
+        return {**report, "tokens_per_second": tokens / seconds}
 
 
 def _flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, str]:

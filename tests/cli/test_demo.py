@@ -10,7 +10,6 @@ import pytest
 
 import drsparse
 from drsparse.cli.main import main
-from drsparse.formats import read_string
 from drsparse.parsers import directory
 
 pytestmark = pytest.mark.xdist_group("demo")
@@ -94,21 +93,24 @@ def test_a_parse_has_each_notation(run):
     assert "b1 IMP b2 b3" in parse.to("clf")
 
 
+def test_each_sentence_of_a_text_is_parsed(run):
+    clauses = drsparse.load(run).parse(f"{TEXT} Tom slept.").to("clf")
+    assert all(word in clauses for word in ("donkey", '"tom"', "sleep", "b1 CONTINUATION b2"))
+
+
 def test_parse_keeps_a_file_in_step_however_it_was_saved(run, monkeypatch, capsys):
     content = f"\ufeff{TEXT}\r\n\r\n  {TEXT}".encode()
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     assert main(["parse", "--model", str(run), "--to", "term"]) == 0
-    first, blank, last = read_string(capsys.readouterr().out, "term")
-    assert first.to("term") == last.to("term") == TERM
-    assert blank.to("clf") == "% empty"
+    assert capsys.readouterr().out == f"{TERM}\n\n{TERM}\n"
 
 
 def test_a_text_past_the_limit_names_its_line_and_spoils_no_file(run, tmp_path, capsys):
-    (tmp_path / "in.txt").write_text(f"{TEXT}\n{TEXT * 200}\n")
+    (tmp_path / "in.txt").write_text(f"{TEXT}\n{'and so on ' * 200}\n")
     (tmp_path / "out.clf").write_text("precious")
     flags = ["-i", str(tmp_path / "in.txt"), "-o", str(tmp_path / "out.clf")]
     assert main(["parse", "--model", str(run), *flags]) == 2
-    assert "in.txt:2: the text is longer than" in capsys.readouterr().err
+    assert "in.txt:2: 'and so on and so on and so on '... is longer than" in capsys.readouterr().err
     assert (tmp_path / "out.clf").read_text() == "precious"
 
 

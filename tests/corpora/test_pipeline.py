@@ -8,7 +8,7 @@ from drsparse.corpora import pipeline
 LENGTHS = {"encoder_tokens": 8, "encoder_shapes": 8, "decoder_tokens": 12}
 
 
-def featurise(number):
+def featurise(number, chance):
     size = 1 + number % 5
     if number % 10:
         return {name: np.full(size + (name[0] == "d"), number, np.int32) for name in LENGTHS}

@@ -6,7 +6,8 @@ import pytest
 from flax import traverse_util
 
 from drsparse.errors import DrsparseError
-from drsparse.models.pretrained import bert_weights, pretrained_file
+from drsparse.models.bert import Bert
+from drsparse.models.pretrained import bert_config, bert_weights, pretrained_file
 from drsparse.models.stack import Stack
 from drsparse.tasks.configuration import configure
 from drsparse.tasks.vocabularies import BertVocabulary
@@ -41,6 +42,25 @@ def test_our_encoder_gives_the_states_that_transformers_does(network):
     )
     theirs = transformers.AutoModel.from_pretrained(folder)(torch.tensor(ids)).last_hidden_state
     np.testing.assert_allclose(ours, theirs.detach().numpy(), atol=1e-4)
+
+
+@pytest.mark.parametrize("family", ["Bert", "Roberta", "XLMRoberta"])
+def test_our_masked_language_model_gives_the_logits_that_transformers_does(family, tmp_path):
+    torch = pytest.importorskip("torch")
+    transformers = pytest.importorskip("transformers")
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = getattr(transformers, f"{family}Config")(vocab_size=128, intermediate_size=32, **sizes)
+    reference = getattr(transformers, f"{family}ForMaskedLM")(config).eval().requires_grad_(False)
+    for parameter in reference.parameters():
+        parameter.normal_(std=0.3)
+    reference.save_pretrained(tmp_path)
+    ids, stack = np.array([[0, 9, 77, 5, 2]]) + 2, bert_config(str(tmp_path))
+    weights = traverse_util.unflatten_dict(bert_weights(str(tmp_path), stack, True), sep="/")
+    places = np.arange(5)[None]
+    batch = {"encoder_tokens": ids, "encoder_positions": places, "encoder_segment_ids": ids > 0}
+    ours = jax.jit(Bert(stack, 128).apply)({"params": weights}, batch, places)
+    np.testing.assert_allclose(ours, reference(torch.tensor(ids)).logits.numpy(), atol=1e-4)
 
 
 def test_an_encoder_of_another_shape_is_told_what_to_set(network):

@@ -4,6 +4,7 @@ import numpy as np
 import optax
 import pytest
 from flax import traverse_util
+from jax.experimental import checkify
 
 from drsparse.corpora import pipeline
 from drsparse.models import layers
@@ -49,6 +50,13 @@ def test_packed_and_unpacked_batches_give_the_same_loss(config):
     assert tokens == same_tokens > 0
     assert 0 < packed / tokens < 10
     assert float(packed) == pytest.approx(float(unpacked), rel=1e-5)
+
+
+def test_no_operation_of_the_loss_makes_a_nan_that_would_stop_a_debug_run():
+    model = small.model()
+    checked = checkify.checkify(lambda p, b: model.loss(p, b, None, 0.1, 0), checkify.nan_checks)
+    error, _ = jax.jit(checked)(small.random_params(model, 0, 0.3), rows(model, True))
+    assert error.get() is None
 
 
 def test_bfloat16_computes_nearly_the_same_from_float32_weights():

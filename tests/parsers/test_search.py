@@ -116,7 +116,9 @@ def uncached_beam_search(model, params, source, config):
     return beams[0]
 
 
-@pytest.mark.parametrize(("beams", "positions"), [(1, "sinusoidal"), (3, "rotary")])
+@pytest.mark.parametrize(
+    ("beams", "positions"), [(1, "sinusoidal"), (3, "rotary"), (3, "relative")]
+)
 def test_cached_and_uncached_decoding_agree(beams, positions):
     model = small.model(small.PLAIN, positions, type_embeddings=False)
     params = small.random_params(model, 1, 0.7)
@@ -139,5 +141,5 @@ def test_a_blank_text_keeps_its_place_and_a_parse_ignores_its_batch():
 
 
 def test_a_text_that_is_too_long_is_refused_and_not_cut():
-    with pytest.raises(DrsparseError, match="line 2: the text is longer than the 512"):
+    with pytest.raises(DrsparseError, match="line 2: 'Dogs Dogs.* is longer than the 512"):
         parser(CodecConfig(), 1).parse(["Dogs", "Dogs " * 600])

@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drsparse.text.lemmas import Lemmatiser, learn_lemmas
-from drsparse.text.words import split_words
+from drsparse.text.words import split_sentences, split_words
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("Tom didn’t see Ann's dog.", "Tom did n’t see Ann 's dog ."),
+        ("An anti-U.S. mood.", "An anti-U.S. mood ."),
         ("TOM DIDN'T GO", "TOM DID N'T GO"),
         ('He said, "No."', 'He said , " No . "'),
         ("George W. Bush left at 8:20 a.m.", "George W. Bush left at 8:20 a.m."),
@@ -23,6 +24,11 @@ def test_words_are_split_as_in_the_gmb(text, words):
 @given(st.text())
 def test_splitting_loses_nothing_but_white_space(text):
     assert "".join(split_words(text)) == "".join(text.split())
+
+
+@given(st.text('ab A.!?" \n'))
+def test_splitting_into_sentences_loses_no_word(text):
+    assert [word for part in split_sentences(text) for word in part.split()] == text.split()
 
 
 def test_a_word_that_is_ever_inflected_keeps_that_lemma():

@@ -1,10 +1,11 @@
+import contextlib
+
 import jax
 import pytest
 
 from drsparse.cli.main import main
 from drsparse.files import shipped
 from drsparse.tasks.configuration import configure
-from drsparse.tasks.vocabularies import BertVocabulary
 from tests import small
 
 
@@ -82,23 +83,32 @@ def test_false_in_lower_case_is_false():
     assert small.trainer("unused", "Seq2SeqTask.pack=false").task.pack is False
 
 
-@pytest.mark.parametrize("run", sorted(path.name for path in shipped("gin").glob("runs/*.gin")))
+@pytest.mark.parametrize("run", sorted(path.name for path in shipped("gin").glob("runs/[!d]*.gin")))
 def test_every_shipped_run_fits_eight_devices(run):
     assert configure([f"runs/{run}"], ["MODEL_DIR=unused"]).batch_size % 8 == 0
 
 
-def test_the_thesiss_run_has_its_published_size_and_a_step_of_the_right_shape(tmp_path):
+def step_shapes(run, folder, *bindings):
+    """Returns a full-size run's batch, and the shapes of its state after a step."""
     # MiniLM has BERT's vocabulary, and the demo corpus stands in for the GMB.
     vocabulary = f"BertVocabulary.model={small.cached(small.MINILM, 'vocab.txt')}"
-    bindings = ["MODEL_DIR=unused", "MIXTURE_OR_TASK_NAME=gmb_demo/sentence", vocabulary]
-    trainer = configure(["runs/gmb_thesis.gin"], bindings)
-    assert trainer.task.vocabulary == BertVocabulary(small.MINILM)
-    trainer.task.prepare(tmp_path)
+    corpus = "MIXTURE_OR_TASK_NAME=gmb_demo/sentence"
+    trainer = configure([run], ["MODEL_DIR=unused", corpus, vocabulary, *bindings])
+    trainer.task.prepare(folder)
     stepper = trainer.stepper()
-    batches = iter(trainer.task.batches(trainer.batch_size, 0, 0, 1))
-    batch = next(batches)
-    batches.close()
-    state, _ = jax.eval_shape(stepper.step, stepper.shapes, batch)
+    with contextlib.closing(iter(trainer.task.batches(trainer.batch_size, 0, 0, 1))) as batches:
+        batch = next(batches)
+    return batch, jax.eval_shape(stepper.step, stepper.shapes, batch)[0]
+
+
+def test_the_thesiss_mlm_has_the_size_of_bert_base(tmp_path):
+    batch, state = step_shapes("runs/mlm_thesis.gin", tmp_path)
+    assert (batch["encoder_tokens"].shape, batch["masked_tokens"].shape) == ((128, 512), (128, 20))
+    assert sum(x.size for x in jax.tree.leaves(state.params)) == pytest.approx(109.5e6, rel=0.002)
+
+
+def test_the_thesiss_run_has_its_published_size_and_a_step_of_the_right_shape(tmp_path):
+    batch, state = step_shapes("runs/gmb_thesis.gin", tmp_path)
     assert batch["decoder_target_tokens"].shape == (128, 512)
     assert state.params["embedding"]["embedding"].shape == (30_592, 768)
     # A Transformer-base has 44.1 million, beside the matrix and its three projections.

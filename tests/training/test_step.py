@@ -80,7 +80,10 @@ def test_the_thesiss_schedule_peaks_at_the_end_of_its_warm_up():
 
 
 def test_a_rate_scale_slows_its_own_module_alone():
-    params = {"encoder": {"kernel": np.ones(2)}, "decoder": {"kernel": np.ones(2)}}
+    params = {
+        "encoder": {"kernel": np.ones(2, np.float32)},
+        "decoder": {"kernel": np.ones(2, np.float32)},
+    }
     optimizer = Optimizer(0.1, "constant", rate_scales={"encoder": 0.5}).build(10)
     updates, _ = optimizer.update(params, optimizer.init(params), params)
     steps = [float(updates[name]["kernel"][0]) for name in params]

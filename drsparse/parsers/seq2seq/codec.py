@@ -24,6 +24,7 @@ from drsparse.logic.grammar import (
 from drsparse.logic.terms import Term, Variable, subterms
 from drsparse.logic.tokens import assemble
 from drsparse.logic.typer import type_tokens
+from drsparse.logic.wellformed import term_fault
 from drsparse.parsers.seq2seq.source import Source, SourceReader
 from drsparse.settings import Positive, Settings
 from drsparse.text.vocabulary import Vocabulary
@@ -67,10 +68,11 @@ class Inventory:
 
 
 class Target(NamedTuple):
-    """A term as the decoder writes it: each id, its type, and the state that it is written in."""
+    """A term as the decoder writes it: each id with its type and class, and its grammar state."""
 
     ids: list[int]
     types: list[Type]
+    classes: list[ConstantClass | None]
     states: list[int]
 
 
@@ -103,15 +105,24 @@ class Codec:
         special = index in self._symbols or index in self._constants
         return not special and 0 < index < self.size and index != self.vocabulary.end_id
 
-    def can_name(self, term: Term) -> bool:
-        """Whether there are symbols enough for the variables of a term, numbered in order."""
+    def name(self, index: int) -> str:
+        """Returns what an id stands for, in words that mean the same to any codec."""
+        if index in self._symbols:
+            return f"symbol {self._symbols[index]}"
+        if index in self._constants:
+            return f"constant {self._constants[index]}"
+        return f"piece {self.vocabulary.pieces[index]}"
+
+    def can_write(self, term: Term) -> bool:
+        """Whether a term is well-formed, and there are symbols enough for its variables."""
         indices = (node.index for node in subterms(term) if isinstance(node, Variable))
-        return max(indices, default=0) <= self.config.max_variables
+        fits = max(indices, default=0) <= self.config.max_variables
+        return fits and term_fault(term, self.grammar) is None
 
     def encode(self, tokens: Sequence[str], source: Source) -> Target:
         """Encodes the tokens of a well-formed term, whose variables are numbered in order."""
         cursor, copier = Cursor(self.grammar), _Copier(source, self.grammar)
-        written: list[tuple[int, Type]] = []
+        written: list[tuple[int, Type, ConstantClass | None]] = []
         states: list[int] = []
         for token, kind, constant in zip(tokens, *type_tokens(tokens, self.grammar), strict=True):
             state, rest = cursor.state, []
@@ -127,10 +138,11 @@ class Codec:
             cursor.advance(token)
             # Whether a constant goes on is decided along with the token that would follow it.
             states += [state.index] * (len(written) + 1 - len(states))
-            written += [(index, kind) for index in (first, *rest)]
-        written.append((self.vocabulary.end_id, Type.LF))
+            written += [(index, kind, constant) for index in (first, *rest)]
+        written.append((self.vocabulary.end_id, Type.LF, None))
         states += [cursor.state.index] * (len(written) - len(states))
-        return Target([index for index, _ in written], [kind for _, kind in written], states)
+        ids, types, classes = zip(*written, strict=True)
+        return Target(list(ids), list(types), list(classes), states)
 
     def _encode_constant(self, text: str, kind: ConstantClass, copier: "_Copier") -> list[int]:
         pointer = copier.find(text, kind) if self.config.copy and kind.copied else None

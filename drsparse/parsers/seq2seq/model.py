@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array
 
 from drsparse.logic.grammar import Type
-from drsparse.models.losses import cross_entropy
+from drsparse.models.losses import cross_entropy, sums
 from drsparse.models.stack import segment_mask
 from drsparse.models.transformer import Batch, Sizes, Transformer, TransformerConfig
 from drsparse.parsers.seq2seq.classes import Classes
@@ -96,7 +95,4 @@ class Seq2Seq:
             f"accuracy/{kind}": (right, batch["decoder_types"] == kind.value)
             for kind in (Type.PREDICATE, Type.VARIABLE, Type.CONSTANT)
         }
-        return jax.tree.map(
-            jnp.float32,
-            {name: (jnp.sum(x, where=mask), mask.sum()) for name, (x, mask) in measures.items()},
-        )
+        return sums(measures)

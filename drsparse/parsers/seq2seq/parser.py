@@ -1,7 +1,9 @@
 """The seq2seq parser: batches texts, searches, and reads terms off the result."""
 
 import dataclasses
+import itertools
 import logging
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,8 @@ import jax
 import numpy as np
 
 from drsparse.errors import DrsparseError
+from drsparse.logic.discourse import join_sentences
+from drsparse.logic.terms import Term
 from drsparse.logic.wellformed import term_fault
 from drsparse.parsers import directory
 from drsparse.parsers.parser import Parse, Parser
@@ -17,6 +21,7 @@ from drsparse.parsers.seq2seq import storage
 from drsparse.parsers.seq2seq.model import Seq2Seq
 from drsparse.parsers.seq2seq.search import Search, SearchConfig
 from drsparse.parsers.seq2seq.source import Source
+from drsparse.text.words import split_sentences
 
 _ROWS = 16
 _SHORTEST_ROW = 64  # Rows come in few shapes, since each shape is compiled.
@@ -24,23 +29,46 @@ _log = logging.getLogger(__name__)
 
 
 class Seq2SeqParser(Parser):
-    """A model with weights. `params` can be replaced without compiling anything again."""
+    """A model with weights. `params` can be replaced without compiling anything again.
 
-    def __init__(self, model: Seq2Seq, config: SearchConfig, params: Any = None) -> None:
+    A model that was trained `by_sentence` is given one at a time, and their terms are joined.
+    """
+
+    def __init__(
+        self, model: Seq2Seq, config: SearchConfig, params: Any = None, by_sentence: bool = True
+    ) -> None:
         self.model, self.params = model, params
         self._search = Search(model, config)
+        self._split = split_sentences if by_sentence else lambda text: [text]
 
     def refusal(self, text: str) -> str | None:
         limit = self.model.config.encoder.max_positions
-        # Counting words first keeps the refusal of a huge text quick.
-        if len(text.split()) <= limit and len(self.model.codec.source(text).ids) <= limit:
-            return None
-        return (
-            f"the text is longer than the {limit} word pieces that this model reads; "
-            "give it a sentence at a time"
-        )
+        if re.search("[\ud800-\udfff]", text):
+            return "the text is not valid Unicode; save it as UTF-8"
+        for part in self._split(text):
+            # Counting words first keeps the refusal of a huge text quick.
+            if len(part.split()) > limit or len(self.model.codec.source(part).ids) > limit:
+                return (
+                    f"{part[:30]!r}... is longer than the {limit} word pieces that this model "
+                    "reads at once; split it"
+                )
+        return None
 
     def _parse(self, texts: Sequence[str]) -> list[Parse]:
+        groups = list(map(self._split, texts))
+        parts = iter(self._decode([part for group in groups for part in group]))
+        parses = []
+        for text, group in zip(texts, groups, strict=True):
+            own = list(itertools.islice(parts, len(group)))
+            faults = [part for part in own if isinstance(part, str)]
+            terms = [part for part in own if not isinstance(part, str)]
+            parses.append(
+                Parse(text, fault=faults[0]) if faults else Parse(text, join_sentences(terms))
+            )
+        return parses
+
+    def _decode(self, texts: Sequence[str]) -> list[Term | str]:
+        """Returns each text's term, or why it has none."""
         sources = list(map(self.model.codec.source, texts))
         order = sorted(range(len(texts)), key=lambda index: len(sources[index].ids))
         rows = _ROWS if len(texts) > 4 else 1
@@ -51,7 +79,7 @@ class Seq2SeqParser(Parser):
             batch = self.model.source_batch([sources[index] for index in group], rows, length)
             classes, _ = self._search(self.params, batch)
             for index, row in zip(group, classes, strict=False):
-                parses[index] = self._read(texts[index], sources[index], row)
+                parses[index] = self._read(sources[index], row)
                 squeezed += [texts[index]] * bool(row[self._search.config.max_length - 1 :].any())
         if squeezed:
             _log.warning(
@@ -61,16 +89,15 @@ class Seq2SeqParser(Parser):
             )
         return [parses[index] for index in range(len(texts))]
 
-    def _read(self, text: str, source: Source, classes: np.ndarray) -> Parse:
+    def _read(self, source: Source, classes: np.ndarray) -> Term | str:
         try:
             term = self.model.codec.decode(self.model.classes.to_ids(classes), source)
         except DrsparseError as error:
-            return Parse(text, fault=error.cause)
-        fault = term_fault(term, self.model.codec.grammar)
-        return Parse(text, fault=fault) if fault else Parse(text, term)
+            return error.cause
+        return term_fault(term, self.model.codec.grammar) or term
 
 
 def load(folder: Path, beams: int | None) -> Seq2SeqParser:
-    model, search = storage.read(folder)
+    model, search, by_sentence = storage.read(folder)
     search = search if beams is None else dataclasses.replace(search, beams=beams)
-    return Seq2SeqParser(model, search, jax.device_put(directory.read_weights(folder)))
+    return Seq2SeqParser(model, search, jax.device_put(directory.read_weights(folder)), by_sentence)
