@@ -11,7 +11,7 @@ setup(
     include_package_data=False,
     package_data={
         "drsparse": ["py.typed", "**/*.tsv", "**/*.xz", "**/LICENSE*"],
-        "drsparse.gin": ["**/*.gin"],
+        "drsparse.gin": ["**/*.gin", "**/*.toml"],
         "drsparse.data": ["*.md", "*.tar.xz"],
         "drsparse.tpu": ["*.sh"],
     },

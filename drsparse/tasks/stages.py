@@ -1,0 +1,55 @@
+"""Checks the config of a sweep's stage, and says what its result depends on."""
+
+import logging
+from collections.abc import Sequence
+
+import gin
+
+from drsparse.corpora.corpus import Corpus, builders
+from drsparse.errors import DrsparseError
+from drsparse.tasks.configuration import configure, configure_distiller
+
+_log = logging.getLogger(__name__)
+
+
+class Describer:
+    """A sweep's `Describe`: gives a stage's config in gin's own spelling, and its data's hashes.
+
+    Args:
+        needs_data: Whether a corpus that is not prepared is an error, or only a warning.
+    """
+
+    def __init__(
+        self, search_paths: Sequence[str] = (), data_dir: str | None = None, needs_data: bool = True
+    ) -> None:
+        self._search_paths, self._data_dir, self._needs_data = search_paths, data_dir, needs_data
+        self._opened: dict[Corpus, Corpus | None] = {}
+
+    def __call__(
+        self, command: str, files: Sequence[str], bindings: Sequence[str], splits: Sequence[str]
+    ) -> str:
+        build = configure_distiller if command == "distil" else configure
+        built = build(files, bindings, search_paths=self._search_paths, data_dir=self._data_dir)
+        named = gin.get_configurable(Corpus)()
+        if named not in self._opened:
+            self._opened[named] = self._open(named)
+        gin.bind_parameter("Corpus.data_dir", None)  # What the data is counts, not where it lies.
+        parts = [gin.config_str()]
+        if corpus := self._opened[named]:
+            parts += map(corpus.digest, ("train", getattr(built, "eval_split", "train")))
+            for split in splits:
+                corpus.digest(split)  # Raises if there is no such split.
+        return "\n".join(parts)
+
+    def _open(self, corpus: Corpus) -> Corpus | None:
+        builders(corpus.name, corpus.data_dir)  # A misspelt name is always an error.
+        try:
+            corpus.digest("train")
+        except DrsparseError as error:
+            if self._needs_data:
+                raise
+            _log.warning(
+                "%s\nthe jobs' folders are named after the data, so they will differ", error
+            )
+            return None
+        return corpus

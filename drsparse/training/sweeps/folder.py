@@ -1,0 +1,108 @@
+"""A sweep's folder: where each job works, and how it ended."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import filelock
+import msgspec
+
+from drsparse.errors import DrsparseError
+from drsparse.files import replacing
+from drsparse.training.sweeps.plan import Job
+
+FORMAT_VERSION = 1
+_JOBS = "jobs"
+
+
+class Outcome(msgspec.Struct, kw_only=True):
+    """How a job ended.
+
+    Attributes:
+        result: The JSON that the command printed, if it succeeded.
+        failure: Otherwise, why not.
+    """
+
+    format_version: int = FORMAT_VERSION
+    label: str
+    arguments: list[str]
+    seconds: float
+    result: dict[str, Any] | None = None
+    failure: str | None = None
+
+
+class _Version(msgspec.Struct):
+    format_version: int
+
+
+class Folder:
+    def __init__(self, path: str | Path) -> None:
+        if "://" in str(path):
+            raise DrsparseError("a sweep needs a local folder", path=path)
+        self.path = Path(path).expanduser()
+        if self.path.is_file() or (
+            any(self.path.glob("[!.]*")) and not (self.path / _JOBS).is_dir()
+        ):
+            raise DrsparseError("holds what is not a sweep's; choose a new folder", path=path)
+
+    def of(self, job: Job) -> Path:
+        return self.path / _JOBS / job.name
+
+    def model_dir(self, job: Job) -> Path:
+        # Resolved, because a run resumes only if the folders that feed it are spelt as before.
+        return (self.of(job) / "run").resolve()
+
+    def log(self, job: Job) -> Path:
+        return self.of(job) / "log.txt"
+
+    def outcome(self, job: Job) -> Outcome | None:
+        """Returns how a job last ended, unless it never has."""
+        path = self._record(job)
+        if not path.exists():
+            return None
+        content = path.read_bytes()
+        try:
+            if msgspec.json.decode(content, type=_Version).format_version > FORMAT_VERSION:
+                raise DrsparseError("is from a newer drsparse; upgrade drsparse", path=path)
+            return msgspec.json.decode(content, type=Outcome)
+        except msgspec.DecodeError as error:
+            raise DrsparseError(f"is damaged ({error}); delete it to go on", path=path) from None
+
+    def is_done(self, job: Job) -> bool:
+        outcome = self.outcome(job)
+        return outcome is not None and outcome.result is not None
+
+    def waiting(self, jobs: Sequence[Job]) -> list[Job]:
+        """Returns the jobs that missing scores call for, so a stage that has served may be gone."""
+        wanted = {job.name for job in jobs if job.command == "eval"}
+        waiting = []
+        for job in reversed(jobs):
+            if job.name in wanted and not self.is_done(job):
+                wanted |= {need.name for need in job.needs.values()}
+                waiting.append(job)
+        return waiting[::-1]
+
+    def begin(self, job: Job) -> None:
+        """Makes a job's folder, and forgets how it ended before."""
+        self.of(job).mkdir(parents=True, exist_ok=True)
+        self._record(job).unlink(missing_ok=True)
+
+    def end(self, job: Job, outcome: Outcome) -> None:
+        with replacing(self._record(job)) as partial:
+            partial.write_bytes(msgspec.json.format(msgspec.json.encode(outcome)))
+
+    @contextlib.contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Holds the folder against other sweeps."""
+        (self.path / _JOBS).mkdir(parents=True, exist_ok=True)
+        try:
+            lock = filelock.FileLock(self.path / ".lock", blocking=False).acquire()
+        except filelock.Timeout:
+            cause = "another sweep is running here; see how far it is with --report"
+            raise DrsparseError(cause, path=self.path) from None
+        with lock:
+            yield
+
+    def _record(self, job: Job) -> Path:
+        return self.of(job) / "job.json"
