@@ -1,24 +1,23 @@
 """Reads the parameters of a t5x checkpoint, in either of its layouts, without t5x."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
-import orbax.checkpoint as ocp
 import tensorstore
 from flax import serialization, traverse_util
 
 from drsparse.errors import DrsparseError
 
-_INDEX = "checkpoint"
+_MSGPACK_INDEX, _ORBAX_INDEX = "checkpoint", "_METADATA"
 _PLACEHOLDER = "PLACEHOLDER://"
 _OLDEST_VERSION = 2
 _COPY_AGAIN = "copy the whole checkpoint again"
-# What msgpack, TensorStore and Orbax raise between them, on bytes that they did not write.
-_DAMAGE = (AttributeError, KeyError, OSError, RuntimeError, TypeError, ValueError)
+# What an index raises if it cannot be decoded, or is not the tree that it should be.
+_DAMAGE = (AttributeError, LookupError, TypeError, ValueError)
 
 
 def read_t5x(path: Path) -> dict[str, np.ndarray]:
@@ -33,17 +32,19 @@ def read_t5x(path: Path) -> dict[str, np.ndarray]:
     try:
         if path.is_file():
             return _read_msgpack(path)
-        if (folder / "_METADATA").is_file():
-            return _read_orbax(folder)
-        if (folder / _INDEX).is_file():
-            return _read_msgpack(folder / _INDEX)
-    except _DAMAGE as error:
-        cause = f"is damaged, or is not a t5x checkpoint ({type(error).__name__})"
-        raise DrsparseError(f"{cause}; {_COPY_AGAIN}", path=path) from error
+        if (folder / _MSGPACK_INDEX).is_file():
+            return _read_msgpack(folder / _MSGPACK_INDEX)
+        if (folder / _ORBAX_INDEX).is_file():
+            return _read_orbax(folder / _ORBAX_INDEX)
+    except _DAMAGE:
+        cause = f"is damaged, or is not a t5x checkpoint; {_COPY_AGAIN}"
+        raise DrsparseError(cause, path=path) from None
     saves = [save for save in path.iterdir() if re.fullmatch(r"checkpoint_\d+", save.name)]
     if saves:
         latest = max(saves, key=lambda save: int(save.name.partition("_")[2]))
-        raise DrsparseError(f"holds several steps' checkpoints; give one, as {latest}", path=path)
+        raise DrsparseError(
+            f"is the folder of a whole run; give one checkpoint, as {latest}", path=path
+        )
     raise DrsparseError(
         "holds no model; give a folder with Hugging Face's config.json, "
         "or t5x's checkpoint_<step> folder",
@@ -64,51 +65,49 @@ def _read_msgpack(index: Path) -> dict[str, np.ndarray]:
     leaves = traverse_util.flatten_dict(
         tree["target"], is_leaf=lambda _, node: "kvstore" in node, sep="/"
     )
-    arrays = {name: _read_leaf(index, leaf) for name, leaf in leaves.items()}
+    arrays = {name: _read_leaf(index.parent, leaf) for name, leaf in leaves.items()}
     # Version 2 kept bfloat16 as its bits.
     return {name: x.view(jnp.bfloat16) if x.dtype == np.uint16 else x for name, x in arrays.items()}
 
 
-def _read_leaf(index: Path, leaf: Any) -> np.ndarray:
+def _read_leaf(folder: Path, leaf: Any) -> np.ndarray:
     if isinstance(leaf, str):
-        name = leaf.removeprefix(_PLACEHOLDER)
-    elif isinstance(leaf, dict):
+        return _read_array(folder, leaf.removeprefix(_PLACEHOLDER))
+    if isinstance(leaf, dict):
         # Only the path is taken from the spec: its driver may name a bucket.
-        name = leaf.get("path") or leaf["kvstore"]["path"]
-    else:
-        return np.asarray(leaf)
-    array = _inside(index.parent, name)
-    spec = {
-        "driver": "zarr",
-        "kvstore": {"driver": "file", "path": f"{array}/"},
-        "fill_missing_data_reads": False,  # Or a missing chunk would read as zeros.
+        return _read_array(folder, leaf.get("path") or leaf["kvstore"]["path"])
+    return np.asarray(leaf)
+
+
+def _read_orbax(index: Path) -> dict[str, np.ndarray]:
+    """Orbax's own reader leaves reads running when one fails, and each prints a traceback."""
+    content = json.loads(index.read_bytes())
+    driver = "zarr3" if content.get("use_zarr3") else "zarr"
+    leaves = content["tree_metadata"].values()
+    paths = ([part["key"] for part in leaf["key_metadata"]] for leaf in leaves)
+    return {
+        "/".join(path[1:]): _read_array(index.parent, ".".join(path), driver)
+        for path in paths
+        if path[0] == "target"
     }
+
+
+def _read_array(folder: Path, name: str, driver: str = "zarr") -> np.ndarray:
+    """Reads an array from a folder of its own, or from the database that Orbax keeps."""
+    root, array = folder.resolve(), (folder / name).resolve()
+    if not array.is_relative_to(root):
+        raise DrsparseError(
+            f"the array {name!r} lies outside the checkpoint; give one that holds all its arrays",
+            path=folder,
+        )
+    store: dict[str, Any] = {"driver": "file", "path": f"{array}/"}
+    if (root / "manifest.ocdbt").exists():
+        store = {"driver": "ocdbt", "base": {"driver": "file", "path": f"{root}/"}, "path": name}
+    # By default, a missing chunk reads as zeros.
+    spec = {"driver": driver, "kvstore": store, "fill_missing_data_reads": False}
     try:
         return np.asarray(tensorstore.open(spec, read=True).result().read().result())
     except ValueError as error:
         missing = str(error).startswith("NOT_FOUND")
         cause = "is missing, or lacks a chunk" if missing else "is damaged"
-        raise DrsparseError(f"{cause}; {_COPY_AGAIN}", path=array) from None
-
-
-def _inside(folder: Path, name: str) -> Path:
-    path = (folder / name).resolve()
-    if not path.is_relative_to(folder.resolve()):
-        raise DrsparseError(
-            f"the array {name!r} lies outside the checkpoint; give one that holds all its arrays",
-            path=folder,
-        )
-    return path
-
-
-def _read_orbax(folder: Path) -> dict[str, np.ndarray]:
-    with ocp.PyTreeCheckpointer() as reader:
-        metadata: Any = reader.metadata(folder.resolve()).item_metadata
-        wanted = {"target": metadata["target"]}
-        for name in traverse_util.flatten_dict(wanted, sep="."):
-            _inside(folder, name)
-        # As NumPy arrays, so that the mesh which saved them does not matter.
-        types = jax.tree.map(lambda _: ocp.RestoreArgs(restore_type=np.ndarray), wanted)
-        arguments = ocp.args.PyTreeRestore(wanted, restore_args=types, partial_restore=True)
-        tree = reader.restore(folder.resolve(), args=arguments)
-    return dict(traverse_util.flatten_dict(tree["target"], sep="/"))
+        raise DrsparseError(f"the array {name!r} {cause}; {_COPY_AGAIN}", path=folder) from None
