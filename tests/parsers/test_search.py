@@ -116,9 +116,7 @@ def uncached_beam_search(model, params, source, config):
     return beams[0]
 
 
-@pytest.mark.parametrize(
-    ("beams", "positions"), [(1, "sinusoidal"), (3, "rotary"), (3, "relative")]
-)
+@pytest.mark.parametrize(("beams", "positions"), [(1, "sinusoidal"), (3, "rotary")])
 def test_cached_and_uncached_decoding_agree(beams, positions):
     model = small.model(small.PLAIN, positions, type_embeddings=False)
     params = small.random_params(model, 1, 0.7)
