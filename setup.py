@@ -10,7 +10,7 @@ setup(
     package_dir={"drsparse": "drsparse", **FOLDERS},
     include_package_data=False,
     package_data={
-        "drsparse": ["py.typed", "**/*.tsv", "**/*.xz", "**/LICENSE*"],
+        "drsparse": ["py.typed", "**/*.tsv", "parsers/english/*", "**/LICENSE*"],
         "drsparse.gin": ["**/*.gin", "**/*.toml"],
         "drsparse.data": ["*.md", "*.tar.xz"],
         "drsparse.tpu": ["*.sh"],

@@ -35,7 +35,7 @@ def main() -> None:
     corpus = Corpus("gmb/sentence", arguments.tfds_data_dir)
     for beams in (1, 4):
         start = time.perf_counter()
-        parses, gold = predict(drsparse.load(arguments.model, beams=beams), corpus, "dev")
+        parses, gold = predict(drsparse.load(arguments.model, beams=beams), corpus.entries("dev"))
         speed = {"sentences_per_second": len(gold) / (time.perf_counter() - start)}
         print(json.dumps({"beams": beams, **metrics(parses, gold), **speed}), flush=True)
     fixed = [Parse("", most_typical_term(corpus))] * len(gold)

@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from drsparse.formats.conversion import write as write
     from drsparse.parsers.parser import load as load
     from drsparse.scoring.scorer import score as score
+    from drsparse.tasks.finetuning import finetune as finetune
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that the toolkit never waits for JAX.
 _HOMES = {
     "load": "drsparse.parsers.parser",
+    "finetune": "drsparse.tasks.finetuning",
     "DrsparseError": "drsparse.errors",
     "convert": "drsparse.formats.conversion",
     "read": "drsparse.formats.conversion",

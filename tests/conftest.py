@@ -20,10 +20,14 @@ def _isolated(tmp_path_factory):
     def refuse(*arguments, **options):
         pytest.fail(f"a test tried to reach the network: {arguments}")
 
+    from huggingface_hub.constants import HF_HOME
+
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(socket, "getaddrinfo", refuse)
         patch.setattr(socket.socket, "connect", refuse)
         patch.setenv("TFDS_DATA_DIR", str(tmp_path_factory.mktemp("tfds")))
+        patch.setenv("HF_HOME", HF_HOME)  # Which would follow the next.
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--split", default="dev", help="default: dev")
     add("--beams", type=int, metavar="N", help="how wide to search; 1 is greedy")
     add("--skip-ill-formed", action="store_true", help="leave them out, as the thesis does")
+    add("--skip-long", action="store_true", help="and the examples too long to train on")
     add("-o", "--output", metavar="FILE", help="also write the parses, as the extension says")
     add("--gold", metavar="FILE", help="also write the gold meanings, in the same order")
     add_gin_flags(parser)
@@ -46,15 +47,19 @@ def run(arguments: argparse.Namespace) -> int:
     from drsparse.tasks.evaluation import metrics, predict
 
     name = arguments.corpus or directory.read_facts(directory.find(model))["corpus"]
-    parses, gold = predict(
-        load(model, beams=arguments.beams), Corpus(name, data_dir), arguments.split
-    )
+    corpus = Corpus(name, data_dir)
+    entries = corpus.entries(arguments.split)
+    if arguments.skip_long:
+        from drsparse.tasks.seq2seq import fitting
+
+        entries = list(filter(fitting(directory.find(model)), entries))
+    parses, gold = predict(load(model, beams=arguments.beams), entries)
     for path, meanings in ((arguments.output, [p.meaning for p in parses]), (arguments.gold, gold)):
         if path:
-            entries = [Entry(m, text=p.text) for m, p in zip(meanings, parses, strict=True)]
+            written = [Entry(m, text=p.text) for m, p in zip(meanings, parses, strict=True)]
             notation = by_extension(path)
             with writing(path) as stream:
-                write(entries, notation.name if notation else "term", stream)
+                write(written, notation.name if notation else corpus.notation, stream)
     scores = metrics(parses, gold, skip_ill_formed=arguments.skip_ill_formed)
     print(json.dumps({"corpus": name, "split": arguments.split, **scores}))
     return 0

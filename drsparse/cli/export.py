@@ -12,10 +12,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="DIR", required=True, help="a new or empty folder"
     )
+    parser.add_argument("--int8", action="store_true", help="store the weights in 8 bits")
 
 
 def run(arguments: argparse.Namespace) -> int:
     from drsparse.parsers.directory import export
 
-    export(arguments.model, arguments.output)
+    export(arguments.model, arguments.output, arguments.int8)
     return 0

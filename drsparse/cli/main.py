@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "list the ill-formed meanings in a file",
     "data": "prepare a corpus for training",
     "train": "train a model from gin configs",
+    "finetune": "adapt the parser to your own texts and meanings",
     "eval": "score a trained model on a split of its corpus",
     "distil": "distil a BERT into static token vectors",
     "sweep": "compare a grid of configs over seeds, in a table and a plot",

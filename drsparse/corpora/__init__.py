@@ -4,5 +4,7 @@ Importing this package registers the builders, so that `tfds.builder("gmb")` fin
 """
 
 from drsparse.corpora.gmb import Gmb, GmbDemo
+from drsparse.corpora.own import Own
+from drsparse.corpora.pmb import Pmb
 
-BUILDERS = {builder.name: builder for builder in (Gmb, GmbDemo)}
+BUILDERS = {builder.name: builder for builder in (Gmb, GmbDemo, Pmb, Own)}

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import tensorflow_datasets as tfds
 
@@ -15,12 +15,24 @@ tfds.core.utils.gcs_utils._is_gcs_disabled = True
 class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
     """Writes ArrayRecord files, from `source` if it is given and from a download otherwise."""
 
-    URL: ClassVar[str]
     DEFAULT_SOURCE: ClassVar[Path | None] = None
 
     def __init__(self, *, source: str | os.PathLike[str] | None = None, **options: Any) -> None:
         self.source = Path(source) if source else self.DEFAULT_SOURCE
         super().__init__(**{**options, "file_format": "array_record"})
+
+    @property
+    def url(self) -> str:
+        """Where to download the corpus from, if it is given no source."""
+        raise NotImplementedError
+
+    def at(self, data_dir: str | Path) -> Self:
+        """Returns a builder of the same data in another folder."""
+        return type(self)(config=self.builder_config.name, data_dir=data_dir, source=self.source)
+
+    def is_offered(self) -> bool:
+        """Whether this config is among those that the corpus's bare name stands for."""
+        return True
 
     def is_from_source(self) -> bool:
         """Whether the prepared data came from the source that this builder was given, if any."""
@@ -28,15 +40,15 @@ class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type:
         return not given or self.info.metadata["source"] == self._source_name()
 
     def _source_name(self) -> str:
-        return str(self.source.resolve()) if self.source else self.URL
+        return str(self.source.resolve()) if self.source else self.url
 
     def _fetch(self, manager: tfds.download.DownloadManager) -> Path:
         """Returns the archive or folder to read, and records where it came from."""
         self.info.metadata["source"] = self._source_name()
         try:
-            return self.source or Path(manager.download(self.URL))
+            return self.source or Path(manager.download(self.url))
         except (OSError, tfds.download.DownloadError) as error:
             raise DrsparseError(
-                f"cannot download {self.URL} ({type(error).__name__}); "
+                f"cannot download {self.url} ({type(error).__name__}); "
                 "fetch it yourself and give it with --source"
             ) from None

@@ -15,7 +15,11 @@ from tensorflow_datasets.proto import tf_example_pb2
 
 from drsparse.corpora import BUILDERS
 from drsparse.corpora.builder import Builder
+from drsparse.corpora.pairs import notation_of
 from drsparse.errors import DrsparseError, suggestion
+from drsparse.formats import Entry
+from drsparse.formats.notations import find_notation
+from drsparse.logic.clauses import Clauses, Dialect
 from drsparse.settings import Settings
 
 _log = logging.getLogger(__name__)
@@ -32,10 +36,15 @@ def builders(name: str, data_dir: str | None, source: str | None = None) -> list
     configs = list(BUILDERS[corpus].builder_configs)
     if config and config not in configs:
         raise DrsparseError(f"{corpus} has no config {config!r}; choose from {', '.join(configs)}")
-    return [
-        BUILDERS[corpus](config=each, data_dir=data_dir, source=source)
-        for each in ([config] if config else configs)
+    make = functools.partial(BUILDERS[corpus], data_dir=data_dir, source=source)
+    if config:
+        return [make(config=config)]
+    offered = [
+        builder for builder in (make(config=each) for each in configs) if builder.is_offered()
     ]
+    if not offered:
+        raise DrsparseError(f"holds no training set of the {corpus.upper()}", path=source)
+    return offered
 
 
 def prepare(builder: Builder) -> Builder:
@@ -49,7 +58,7 @@ def prepare(builder: Builder) -> Builder:
         tempfile.TemporaryDirectory(prefix=".preparing-", dir=root) as scratch,
         contextlib.redirect_stdout(None),
     ):
-        fresh = type(builder)(config=config, data_dir=scratch, source=builder.source)
+        fresh = builder.at(scratch)
         fresh.download_and_prepare(download_dir=root / "downloads")
         target = Path(builder.data_dir)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -84,6 +93,36 @@ class Corpus(Settings):
             return prepare(builder)
         return builder
 
+    @property
+    def release(self) -> str:
+        return str(self._builder.info.metadata["release"])
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect(self._builder.info.metadata.get("dialect", Dialect.GMB))
+
+    @property
+    def notation(self) -> str:
+        return "term" if "term" in self._builder.info.features else notation_of(self.dialect)
+
+    @property
+    def splits(self) -> list[str]:
+        return list(self._builder.info.splits)
+
+    def entries(self, split: str) -> list[Entry]:
+        """Returns the texts and meanings of a split, in the order of their ids."""
+        field = "term" if (notation := self.notation) == "term" else "meaning"
+        entries = []
+        for record in sorted(self.split(split, ("id", "text", field)), key=lambda r: r["id"]):
+            [entry] = find_notation(notation).module.read(record[field] + "\n")
+            if entry.fault:
+                raise entry.fault.at(path=record["id"])
+            meaning = entry.meaning
+            if isinstance(meaning, Clauses):
+                meaning = dataclasses.replace(meaning, dialect=self.dialect)
+            entries.append(Entry(meaning, 0, record["text"], id=record["id"], notes=entry.notes))
+        return entries
+
     def digest(self, split: str) -> str:
         """Returns a hash of a split's texts and meanings."""
         return str(self._builder.info.metadata["digests"][self._checked(split)])
@@ -98,8 +137,7 @@ class Corpus(Settings):
         return Records(source, {name: "/" in name or bool(features[name].shape) for name in fields})
 
     def _checked(self, split: str) -> str:
-        splits = list(self._builder.info.splits)
-        if split not in splits:
+        if split not in (splits := self.splits):
             raise DrsparseError(f"{self.name} has no split {split!r}; it has {', '.join(splits)}")
         return split
 

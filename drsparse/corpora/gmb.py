@@ -27,12 +27,15 @@ _log = logging.getLogger(__name__)
 class Gmb(Builder):
     """The Groningen Meaning Bank: English texts with their DRSs and CCG derivations."""
 
-    URL = "https://gmb.let.rug.nl/releases/gmb-2.2.0.zip"
     VERSION = tfds.core.Version("1.0.0")  # Of our format. The metadata names the GMB's release.
     BUILDER_CONFIGS: ClassVar = [
         tfds.core.BuilderConfig(name="sentence", description="λ-terms, with their derivations."),
         tfds.core.BuilderConfig(name="document", description="Resolved DRSs of whole texts."),
     ]
+
+    @property
+    def url(self) -> str:
+        return "https://gmb.let.rug.nl/releases/gmb-2.2.0.zip"
 
     def _info(self) -> tfds.core.DatasetInfo:
         text, sequence = tfds.features.Text, tfds.features.Sequence

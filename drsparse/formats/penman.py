@@ -12,6 +12,7 @@ A Penman graph is connected, so a box that no relation opens hangs from the firs
 
 import collections
 import itertools
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -33,6 +34,9 @@ _UNLINKED, _EMPTY = "unlinked", "()"
 _SYMBOLS = {symbol.lower(): symbol for symbol in SIGNATURES[Dialect.SBN]}
 _TOO_DEEP = f"the graph is nested more than {MAX_DEPTH} levels deep"
 _BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*"|([()])')
+
+# It would print a missing target, which the reader reports as a fault with its line.
+logging.getLogger("penman").addHandler(logging.NullHandler())
 
 
 def read(text: str) -> Iterator[Entry]:

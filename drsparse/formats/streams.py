@@ -63,7 +63,13 @@ def _located(notation: Notation, text: str, path: object) -> Iterator[Entry]:
 
 def format_meaning(meaning: Meaning, notation: str) -> str:
     """Returns one meaning in a notation, without a final line end."""
-    return str(find_notation(notation).module.format_entry(Entry(meaning)))
+    return format_entry(Entry(meaning), notation)
+
+
+def format_entry(entry: Entry, notation: str) -> str:
+    target = find_notation(notation)
+    flatten = entry.notes and target.shows == "clauses"
+    return str(target.module.format_entry(as_clauses(entry) if flatten else entry))
 
 
 def write(entries: Iterable[Entry], notation: str, stream: TextIO) -> None:
@@ -75,8 +81,7 @@ def write(entries: Iterable[Entry], notation: str, stream: TextIO) -> None:
         if target.name == "tptp" and not entry.id:  # The axioms of a file need distinct names.
             entry = dataclasses.replace(entry, id=f"meaning {position + 1}")
         try:
-            flatten = entry.notes and target.shows == "clauses"
-            text = module.format_entry(as_clauses(entry) if flatten else entry)
+            text = format_entry(entry, notation)
         except DrsparseError as error:
             raise error.at(line=entry.line) from None
         stream.write(f"{target.between if position else ''}{text}\n")

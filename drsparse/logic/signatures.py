@@ -1,11 +1,12 @@
 """The closed-class symbols of each release of the PMB, and which dialect a file is in."""
 
 import collections
+import dataclasses
 import re
 from collections.abc import Iterable, Sequence
 
 from drsparse.errors import DrsparseError, suggestion
-from drsparse.logic.clauses import Clause, Dialect
+from drsparse.logic.clauses import Clause, Clauses, Dialect
 
 is_sense = re.compile(r'"[nvarx]\.[0-9]+"').fullmatch
 
@@ -72,6 +73,18 @@ _is_gmb_symbol = re.compile(r"(Named|Rel|REL|Card)_.*|Card|Timex").fullmatch
 def is_concept(clause: Clause) -> bool:
     """Tells whether `clause` is of the kind `b1 cat "n.01" x1`."""
     return bool(clause.arguments and is_sense(clause.arguments[0]))
+
+
+def with_known_roles(meaning: Clauses, dialect: Dialect) -> Clauses:
+    """Puts `Theme` for each role that `dialect` lacks, so that the other rules can be checked."""
+    known = SIGNATURES[dialect]
+    clauses = (
+        c
+        if c.symbol in known or len(c.arguments) != 2 or is_concept(c)
+        else c._replace(symbol="Theme")
+        for c in meaning.clauses
+    )
+    return dataclasses.replace(meaning, clauses=tuple(clauses))
 
 
 def unknown_symbol(symbol: str, dialect: Dialect) -> str:

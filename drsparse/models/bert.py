@@ -8,7 +8,7 @@ from jaxtyping import Array, Float, Int
 from drsparse.models import layers
 from drsparse.models.layers import StackConfig, States
 from drsparse.models.stack import Layer, Stack, segment_mask
-from drsparse.models.transformer import _LANES, Batch
+from drsparse.models.transformer import Batch
 
 
 class Bert(nn.Module):
@@ -18,7 +18,7 @@ class Bert(nn.Module):
 
     @property
     def rows(self) -> int:
-        return -(-self.vocabulary // _LANES) * _LANES
+        return layers.padded_rows(self.vocabulary)
 
     def setup(self) -> None:
         config, dtype = self.config, layers.compute_dtype(self.dtype_name)

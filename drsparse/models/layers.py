@@ -115,6 +115,11 @@ def dense(
     )
 
 
+def padded_rows(rows: int) -> int:
+    """Rounds up to a multiple of 128, which a TPU pads to anyway, and which any mesh can split."""
+    return -(-rows // 128) * 128
+
+
 def embedding(
     rows: int, width: int, axis: str | None, std: float, name: str | None = None
 ) -> nn.Embed:

@@ -1,16 +1,12 @@
 """Reads a BERT, RoBERTa or XLM-R, from the Hugging Face hub or a folder, into our modules."""
 
 import dataclasses
-import json
 import re
-from pathlib import Path
-from typing import Any
 
-import huggingface_hub
 import numpy as np
-import safetensors.numpy
 
 from drsparse.errors import DrsparseError
+from drsparse.models.hub import pretrained_arrays, pretrained_settings
 from drsparse.models.layers import StackConfig
 
 _LAYER = {
@@ -31,29 +27,6 @@ _HEAD = {
     "lm_head.layer_norm": "transform_norm",
 }
 _OUTPUT_BIASES = ("cls.predictions.bias", "lm_head.bias")
-
-
-def pretrained_file(model: str, name: str) -> Path:
-    """Returns a file of a model, given its folder or its name on the hub.
-
-    The hub is asked only for what is not in its cache yet.
-    """
-    if Path(model).is_dir():
-        return Path(model, name)
-    try:
-        cached = huggingface_hub.try_to_load_from_cache(model, name)
-        return Path(
-            cached if isinstance(cached, str) else huggingface_hub.hf_hub_download(model, name)
-        )
-    except (OSError, ValueError) as error:
-        raise DrsparseError(
-            f"cannot fetch {name} of {model!r} ({type(error).__name__}); "
-            "check the name and the network, or give a folder that holds the model"
-        ) from None
-
-
-def pretrained_settings(model: str, name: str = "config.json") -> dict[str, Any]:
-    return dict(json.loads(pretrained_file(model, name).read_bytes()))
 
 
 def bert_config(model: str) -> StackConfig:
@@ -91,9 +64,7 @@ def bert_weights(model: str, config: StackConfig, with_head: bool = False) -> di
         re.sub(r"^(ro)?berta?\.", "", name)
         .replace(".gamma", ".weight")
         .replace(".beta", ".bias"): array
-        for name, array in safetensors.numpy.load_file(
-            pretrained_file(model, "model.safetensors")
-        ).items()
+        for name, array in pretrained_arrays(model).items()
     }
     positions = stored["embeddings.position_embeddings.weight"][_first_position(model) :]
     weights = {

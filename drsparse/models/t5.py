@@ -4,21 +4,17 @@ import dataclasses
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 
 from drsparse.errors import DrsparseError
-from drsparse.models.pretrained import pretrained_file, pretrained_settings
+from drsparse.models.hub import pretrained_arrays, pretrained_settings
 from drsparse.models.t5x import read_t5x
 from drsparse.models.transformer import TransformerConfig
 
 EMBEDDING, OUTPUT_EMBEDDING = "embedding/embedding", "output_embedding/embedding"
 
 _SIDES = ("encoder", "decoder")
-_WEIGHTS = "model.safetensors"
 _ACTIVATIONS = {"relu": "relu", "gated-gelu": "gated_gelu"}
 _ARCHITECTURE = {
     "positions": "relative",
@@ -189,7 +185,7 @@ def _from_t5x(model: str) -> _Checkpoint:
 
 
 def _from_hugging_face(model: str) -> _Checkpoint:
-    settings = _read_json(model, "config.json")
+    settings = pretrained_settings(model)
     kind, activation = settings.get("model_type"), settings.get("feed_forward_proj", "relu")
     if kind != "t5" or activation not in _ACTIVATIONS:
         found = f"a T5 with {activation}" if kind == "t5" else f"a {kind} model"
@@ -211,7 +207,7 @@ def _from_hugging_face(model: str) -> _Checkpoint:
         ("(kernel|scale)$", "weight"),
         ("/", "."),
     )
-    arrays = _read_safetensors(model)
+    arrays = pretrained_arrays(model)
     shared, head = arrays.get(name(EMBEDDING)), arrays.get(name(OUTPUT_EMBEDDING))
     # Version 5 of `transformers` calls every T5 tied, and stores a second matrix if it is not.
     says_tied = settings.get("tie_word_embeddings", True)
@@ -226,50 +222,3 @@ def _from_hugging_face(model: str) -> _Checkpoint:
         max_distance=settings.get("relative_attention_max_distance", _Checkpoint.max_distance),
         norm_epsilon=settings.get("layer_norm_epsilon", _Checkpoint.norm_epsilon),
     )
-
-
-def _read_json(model: str, name: str) -> dict[str, Any]:
-    try:
-        return pretrained_settings(model, name)
-    except (TypeError, ValueError):
-        raise _damaged(pretrained_file(model, name)) from None
-
-
-def _damaged(file: Path) -> DrsparseError:
-    return DrsparseError("is damaged; delete it and fetch it again", path=file)
-
-
-def _read_safetensors(model: str) -> dict[str, np.ndarray]:
-    arrays: dict[str, np.ndarray] = {}
-    for file in _weight_files(model):
-        try:
-            arrays |= safetensors.numpy.load_file(file)
-        except FileNotFoundError:
-            raise DrsparseError(
-                "is missing; fetch it, or have `transformers` save the model as safetensors",
-                path=file,
-            ) from None
-        except safetensors.SafetensorError:
-            raise _damaged(file) from None
-    return arrays
-
-
-def _weight_files(model: str) -> list[Path]:
-    """A large model's weights are in several files, which an index names."""
-    index = f"{_WEIGHTS}.index.json"
-    if _has(model, _WEIGHTS) or not _has(model, index):
-        return [pretrained_file(model, _WEIGHTS)]
-    names = sorted(set(_read_json(model, index).get("weight_map", {}).values()))
-    if outside := [name for name in names if Path(name).name != name]:
-        raise DrsparseError(
-            f"{outside[0]!r} lies outside the folder; give a model that holds all its files",
-            path=pretrained_file(model, index),
-        )
-    return [pretrained_file(model, name) for name in names]
-
-
-def _has(model: str, name: str) -> bool:
-    try:
-        return pretrained_file(model, name).is_file()
-    except DrsparseError:
-        return False

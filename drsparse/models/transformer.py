@@ -18,7 +18,7 @@ from drsparse.settings import Magnitude, Positive, Settings
 Batch = Mapping[str, Array]
 Logits = Float[Array, "batch length classes"]
 
-_LANES = 128  # A TPU pads to multiples of this anyway, and they split over any mesh.
+
 _POINTER_WIDTH = 128
 
 
@@ -85,7 +85,7 @@ class Transformer(nn.Module):
     def setup(self) -> None:
         config, sizes, dtype = self.config, self.sizes, self.dtype
         width, encoder, decoder = config.embedding_width, config.encoder, config.decoder
-        rows = -(-sizes.vocabulary // _LANES) * _LANES
+        rows = layers.padded_rows(sizes.vocabulary)
         std = width**-0.5 if config.scale_embeddings else 1.0
         # Flax makes the parameters of only those modules that the config puts to use.
         self.embedding = layers.embedding(rows, width, "vocab", std)

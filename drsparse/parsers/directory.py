@@ -20,6 +20,8 @@ FORMAT_VERSION = 1
 SETTINGS = "model.json"
 WEIGHTS = "weights.safetensors"
 IN_RUN = "model"  # Where a run's MODEL_DIR keeps its best model.
+BUNDLED = Path(__file__).with_name("english")
+_SCALE = "@scale"  # Ends the name of the scales of a matrix that is stored in 8 bits.
 
 _Settings = TypeVar("_Settings")
 
@@ -37,11 +39,12 @@ def find(path: str | os.PathLike[str]) -> Path:
     raise DrsparseError(f"{cause}; give an exported model or a run's MODEL_DIR", path=path)
 
 
-def write_settings(folder: Path, parser: str, settings: Any) -> None:
+def write_settings(folder: Path, parser: str, settings: Any, indent: int = 2) -> None:
     content = {"format_version": FORMAT_VERSION, "parser": parser, "settings": settings}
+    encoded = msgspec.json.encode(content)
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(folder / SETTINGS) as partial:
-        partial.write_bytes(msgspec.json.format(msgspec.json.encode(content)))
+        partial.write_bytes(msgspec.json.format(encoded, indent=indent))
 
 
 class Header(msgspec.Struct):
@@ -87,7 +90,24 @@ def write_weights(folder: Path, params: Any, facts: dict[str, Any]) -> None:
 
 def read_weights(folder: Path) -> Any:
     with _open_weights(folder) as weights:
-        return traverse_util.unflatten_dict(weights.get_tensors(), sep="/")
+        arrays = weights.get_tensors()
+    for name in [name for name in arrays if name.endswith(_SCALE)]:
+        arrays[name.removesuffix(_SCALE)] = arrays[name.removesuffix(_SCALE)] * arrays.pop(name)
+    return traverse_util.unflatten_dict(arrays, sep="/")
+
+
+def quantise(matrix: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
+    """Returns 8-bit integers, and the scale of each line along `axis` that they stand times."""
+    scales = np.maximum(np.abs(matrix).max(axis, keepdims=True), 1e-12).astype(np.float32) / 127
+    return np.round(matrix / scales).astype(np.int8), scales
+
+
+def _quantised(params: Any) -> dict[str, np.ndarray]:
+    arrays = traverse_util.flatten_dict(params, sep="/")
+    for name, array in list(arrays.items()):
+        if array.ndim == 2:
+            arrays[name], arrays[name + _SCALE] = quantise(array, int(name.endswith("embedding")))
+    return dict(arrays)
 
 
 def read_facts(folder: Path) -> dict[str, Any]:
@@ -105,16 +125,28 @@ def _open_weights(folder: Path) -> Any:
         raise DrsparseError(f"is damaged: {error}", path=folder / WEIGHTS) from None
 
 
-def export(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
-    """Copies a run's best model to a new folder, with its config for the record."""
+def export(
+    source: str | os.PathLike[str], target: str | os.PathLike[str], int8: bool = False
+) -> None:
+    """Copies a run's best model to a new folder, with its config for the record.
+
+    With `int8`, its matrices take a quarter of the room, and lose a little precision.
+    """
     folder, target = find(source), Path(target)
-    if target.exists() and any(target.iterdir()):
-        raise DrsparseError("is not empty; export to a new folder", path=target)
+    require_empty(target)
     target.mkdir(parents=True, exist_ok=True)
     # The weights go last, since they are what makes a folder count as a model.
     for file in sorted(_files(folder), key=lambda file: file.name == WEIGHTS):
+        if int8 and file.name == WEIGHTS:
+            write_weights(target, _quantised(read_weights(folder)), read_facts(folder))
+            continue
         with replacing(target / file.name) as partial:
             shutil.copyfile(file, partial)
+
+
+def require_empty(target: Path) -> None:
+    if target.exists() and any(target.iterdir()):
+        raise DrsparseError("is not empty; give a new folder", path=target)
 
 
 def _files(folder: Path) -> Iterator[Path]:

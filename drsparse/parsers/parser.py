@@ -5,15 +5,17 @@ import dataclasses
 import importlib
 import itertools
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import overload
 
 from drsparse.errors import DrsparseError
-from drsparse.formats import format_meaning
+from drsparse.formats import Entry, Note, format_meaning, streams
 from drsparse.logic.clauses import Clauses, Meaning
 from drsparse.parsers import directory
 
-_PARSERS = {"seq2seq": "drsparse.parsers.seq2seq.parser"}
+_PARSERS = ("lexical", "seq2seq")
+MAX_CHARACTERS = 2_000_000  # In one text: some 350,000 words.
 _CHUNK = 1024  # How many texts are sorted by length, and so held in memory, at a time.
 
 
@@ -24,14 +26,18 @@ class Parse:
     Attributes:
         fault: Why there is no well-formed meaning, in which case `meaning` is the empty one.
             Only a parser with typed decoding turned off can give one.
+        notes: For each clause of a lexical parser, its span in the text and its confidence.
     """
 
     text: str
     meaning: Meaning = dataclasses.field(default_factory=Clauses)
     fault: str | None = None
+    notes: tuple[Note, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
     def to(self, notation: str) -> str:
-        """Returns the meaning in a notation, such as `box`, `term`, `typed` or `clf`."""
+        """Returns the meaning in a notation, such as `box` or `sbn`. `json` has the notes too."""
+        if notation.lower() == "json":
+            return streams.format_entry(Entry(self.meaning, 0, self.text, notes=self.notes), "json")
         return format_meaning(self.meaning, notation)
 
     def __str__(self) -> str:
@@ -59,24 +65,28 @@ class Parser(abc.ABC):
             parses = iter(self._parse([text for _, text in chunk if text.strip()]))
             yield from (next(parses) if text.strip() else Parse(text) for _, text in chunk)
 
-    @abc.abstractmethod
     def refusal(self, text: str) -> str | None:
         """Returns why a text cannot be parsed whole, if it cannot."""
+        if re.search("[\ud800-\udfff]", text):
+            return "the text is not valid Unicode; save it as UTF-8"
+        if len(text) > MAX_CHARACTERS:
+            return f"the text has over {MAX_CHARACTERS:,} characters; split it into documents"
+        return None
 
     @abc.abstractmethod
     def _parse(self, texts: Sequence[str]) -> list[Parse]: ...
 
 
-def load(path: str | os.PathLike[str], *, beams: int | None = None) -> Parser:
-    """Loads an exported model, or the best model of the run in a MODEL_DIR.
+def load(path: str | os.PathLike[str] | None = None, *, beams: int | None = None) -> Parser:
+    """Loads the bundled English model, an exported one, or the best of the run in a MODEL_DIR.
 
     Args:
-        path: The folder.
-        beams: How wide to search, if not as the model was evaluated. 1 is greedy, and fastest.
+        path: The folder, for another model than the bundled one.
+        beams: How wide a seq2seq model searches, if not as it was evaluated. 1 is greedy.
     """
-    folder = directory.find(path)
+    folder = directory.find(directory.BUNDLED if path is None else path)
     kind = directory.read_header(folder).parser
     if kind not in _PARSERS:
         raise DrsparseError(f"holds a {kind!r} model, which is not a parser", path=folder)
-    parser: Parser = importlib.import_module(_PARSERS[kind]).load(folder, beams)
+    parser: Parser = importlib.import_module(f"drsparse.parsers.{kind}.parser").load(folder, beams)
     return parser

@@ -8,10 +8,15 @@ import gin
 
 from drsparse.corpora.corpus import Corpus
 from drsparse.models.layers import StackConfig
+from drsparse.models.lexical import LexicalConfig
 from drsparse.models.transformer import TransformerConfig
+from drsparse.parsers.lexical.search import LinkConfig
 from drsparse.parsers.seq2seq.codec import CodecConfig
 from drsparse.parsers.seq2seq.search import SearchConfig
 from drsparse.tasks.distillation import DistilledEmbedding, Distiller
+from drsparse.tasks.lexical.features import Noise
+from drsparse.tasks.lexical.starts import FromEncoder, FromModel
+from drsparse.tasks.lexical.task import LexicalTask
 from drsparse.tasks.masking import Masking
 from drsparse.tasks.mlm import MlmTask
 from drsparse.tasks.seq2seq import Seq2SeqTask
@@ -31,8 +36,14 @@ CLASSES = (
     Corpus,
     DistilledEmbedding,
     Distiller,
+    FromEncoder,
+    FromModel,
+    LexicalConfig,
+    LexicalTask,
+    LinkConfig,
     Masking,
     MlmTask,
+    Noise,
     Optimizer,
     Partitioning,
     PretrainedEncoder,

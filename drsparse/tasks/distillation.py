@@ -75,7 +75,9 @@ class Distiller(Settings):
                 totals, counts = self._add_up(bert, params, list(self._sequences(bert, codec)))
                 seen = np.flatnonzero(counts)
                 vectors = dict(zip(POOLINGS, totals[:, seen] / counts[seen, None], strict=True))
-                directory.write_settings(target, KIND, _Stored(list(map(codec.name, seen.tolist()))))
+                directory.write_settings(
+                    target, KIND, _Stored(list(map(codec.name, seen.tolist())))
+                )
                 directory.write_weights(
                     target, vectors, {"tokens": int(counts.sum()), "seen": len(seen)}
                 )

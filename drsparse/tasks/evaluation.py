@@ -1,11 +1,12 @@
 """Scores a parser on every example of a split."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import drsparse
-from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
+from drsparse.formats import Entry
 from drsparse.formats.term import parse_term
+from drsparse.logic.clauses import Dialect, Meaning
 from drsparse.logic.terms import Term
 from drsparse.parsers.parser import Parse, Parser
 
@@ -17,22 +18,25 @@ def gold_term(record: Mapping[str, str]) -> Term:
         raise error.at(path=record["id"]) from None
 
 
-def predict(parser: Parser, corpus: Corpus, split: str) -> tuple[list[Parse], list[Term]]:
-    """Returns each example's parse and gold term. A text that is refused has a fault."""
-    records = sorted(corpus.split(split, ("id", "text", "term")), key=lambda record: record["id"])
-    texts = [(record["text"], parser.refusal(record["text"])) for record in records]
+def predict(parser: Parser, entries: Sequence[Entry]) -> tuple[list[Parse], list[Meaning]]:
+    """Returns each example's parse and gold meaning. A text that is refused has a fault."""
+    texts = [(text, parser.refusal(text)) for text in (entry.text or "" for entry in entries)]
     parses = parser.stream(text for text, refusal in texts if not refusal)
     predictions = [
         Parse(text, fault=refusal) if refusal else next(parses) for text, refusal in texts
     ]
-    return predictions, list(map(gold_term, records))
+    return predictions, [entry.meaning for entry in entries]
 
 
 def metrics(
-    parses: list[Parse], gold: list[Term], skip_ill_formed: bool = False
+    parses: list[Parse], gold: list[Meaning], skip_ill_formed: bool = False
 ) -> dict[str, float]:
-    """Returns Counter's score, in which a parse with a fault counts as wrong unless skipped."""
+    """Returns the scores, in which a parse with a fault counts as wrong unless skipped.
+
+    The PMB has an official figure, and that comes first.
+    """
     predicted = [None if parse.fault else parse.meaning for parse in parses]
     score = drsparse.score(predicted, gold, skip_ill_formed=skip_ill_formed)
     names = ("f1", "precision", "recall", "ill_formed", "documents")
-    return {name: getattr(score, name) for name in names}
+    official = {} if score.dialect is Dialect.GMB else {"official_f1": score.official.f1}
+    return official | {name: getattr(score, name) for name in names}

@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from jaxtyping import Array
 
 from drsparse.corpora import pipeline
 from drsparse.errors import DrsparseError
+from drsparse.formats import Entry
+from drsparse.logic.terms import Term
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
 from drsparse.models.transformer import TransformerConfig
@@ -94,16 +96,7 @@ class Seq2SeqTask(CorpusTask):
     def _featurise(
         self, record: Mapping[str, str], chance: object = None
     ) -> pipeline.Arrays | None:
-        term, model = gold_term(record), self.parser.model
-        if not model.codec.can_write(term):
-            return None
-        features = model.features(record["text"], to_tokens(term))
-        fits = all(len(features[name]) <= limit for name, limit in self._lengths().items())
-        return features if fits else None
-
-    def _lengths(self) -> dict[str, int]:
-        inputs = dict.fromkeys(ENCODER_FEATURES, self.lengths["inputs"])
-        return inputs | dict.fromkeys(DECODER_FEATURES, self.lengths["targets"])
+        return features_within(self.parser.model, record["text"], gold_term(record), self.lengths)
 
     def init(self, key: Array) -> Any:
         return self.parser.model.init(key)
@@ -113,7 +106,10 @@ class Seq2SeqTask(CorpusTask):
         return {path: values for weights in sources for path, values in weights.items()}
 
     def batches(self, size: int, seed: int, host: int, hosts: int) -> grain.IterDataset[Any]:
-        records, lengths = self.corpus.split("train", ("id", "text", "term")), self._lengths()
+        records, lengths = (
+            self.corpus.split("train", ("id", "text", "term")),
+            _row_lengths(self.lengths),
+        )
         return pipeline.batches(
             records, self._featurise, lengths, size, seed, self.pack, host, hosts
         )
@@ -121,6 +117,31 @@ class Seq2SeqTask(CorpusTask):
     def loss(self, params: Any, batch: Mapping[str, Array], key: Array | None) -> Measures:
         return self.parser.model.loss(params, batch, key, self.label_smoothing, self.z_loss)
 
+    def save(self, folder: Path, params: Any, facts: dict[str, Any]) -> None:
+        super().save(folder, params, {**facts, "lengths": self.lengths})
+
     def evaluate(self, params: Any, split: str) -> dict[str, float]:
         self.parser.params = jax.device_put(params)
-        return metrics(*predict(self.parser, self.corpus, split))
+        return metrics(*predict(self.parser, self.corpus.entries(split)))
+
+
+def features_within(
+    model: Seq2Seq, text: str, term: Term, lengths: Mapping[str, int]
+) -> pipeline.Arrays | None:
+    """Returns an example's arrays, unless the model cannot write it within `lengths`."""
+    if not model.codec.can_write(term):
+        return None
+    features = model.features(text, to_tokens(term))
+    fits = all(len(features[name]) <= limit for name, limit in _row_lengths(lengths).items())
+    return features if fits else None
+
+
+def _row_lengths(lengths: Mapping[str, int]) -> dict[str, int]:
+    inputs = dict.fromkeys(ENCODER_FEATURES, lengths["inputs"])
+    return inputs | dict.fromkeys(DECODER_FEATURES, lengths["targets"])
+
+
+def fitting(folder: Path) -> Callable[[Entry], bool]:
+    """Returns whether an example is within the lengths that a model was trained with."""
+    model, lengths = storage.read(folder)[0], directory.read_facts(folder)["lengths"]
+    return lambda e: features_within(model, e.text or "", e.meaning, lengths) is not None  # type: ignore[arg-type]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from drsparse.errors import DrsparseError
-from drsparse.models.pretrained import pretrained_file, pretrained_settings
+from drsparse.models.hub import pretrained_file, pretrained_settings
 from drsparse.settings import Positive, Settings
 from drsparse.text.vocabulary import (
     ESCAPE_CHARACTERS,

@@ -1,13 +1,78 @@
-"""Which WordNet 3.0 senses are synonyms."""
+"""What WordNet 3.0 knows of English words, from the tables of `scripts/build_wordnet.py`."""
 
 import bisect
 import functools
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-# Sorted rows of a sense and its synset's name, after a heading, from `scripts/build_wordnet.py`.
-SYNONYMS = Path(__file__).with_name("wordnet_data") / "synonyms.tsv"
-_PAGE = 4096
-_LONGEST_ROW = 256
+FOLDER = Path(__file__).with_name("wordnet_data")
+PARTS_OF_SPEECH = "nvar"
+_PAGE = 2048
+_LONGEST_KEY = 96
+# The regular inflections of each part of speech: an ending, and what the lemma has in its place.
+_ENDINGS = {
+    "n": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
+    "v": "s: ies:y es: ed:e ed: ing:e ing:",
+    "a": "er: est: er:e est:e",
+    "r": "",
+}
+_RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _ENDINGS.items()}
+
+
+class Sense(NamedTuple):
+    """One meaning of a lemma: `car.n.01`, its synset's key, and how often SemCor has it."""
+
+    name: str
+    synset: str
+    frequency: int
+
+
+class Synset(NamedTuple):
+    """What the parser uses of a set of synonyms.
+
+    Attributes:
+        category: The number of its lexicographer file, such as 18 for people.
+        ancestors: The keys of three hypernyms, from far to near.
+        frames: For a verb, the numbers of the sentence frames that it fits.
+        keywords: Some content words of its synonyms, definition and examples.
+        kinds: For an individual, such as Kabul, the senses that it is an instance of.
+        names: The place that it pertains to, or its value in digits.
+    """
+
+    category: str
+    ancestors: list[str]
+    frames: list[str]
+    keywords: list[str]
+    kinds: list[str]
+    names: list[str]
+
+
+class _Table:
+    """Sorted rows under a heading, searched as bytes: parsing them would slow every start."""
+
+    def __init__(self, name: str) -> None:
+        self._bytes = content = (FOLDER / f"{name}.tsv").read_bytes()
+        self._pages = [content.find(b"\n", page) for page in range(0, len(content) - _PAGE, _PAGE)]
+        self._heads = [content[start : start + _LONGEST_KEY] for start in self._pages]
+        self._pages.append(len(content))
+
+    def rows(self, prefix: str) -> Iterator[list[str]]:
+        """Yields the fields of each row that starts with `prefix`."""
+        key = f"\n{prefix}".encode(errors="replace")
+        page = max(bisect.bisect_left(self._heads, key) - 1, 0)
+        start = self._bytes.find(key, self._pages[page], self._pages[page + 1] + len(key))
+        while start >= 0 and self._bytes.startswith(key, start):
+            end = self._bytes.find(b"\n", start + 1)
+            yield self._bytes[start + 1 : end].decode().split("\t")
+            start = end
+
+    def get(self, key: str) -> list[str]:
+        return next(self.rows(f"{key}\t"), [])[1:]
+
+
+_table = functools.cache(_Table)
+_remembered = functools.lru_cache(maxsize=1 << 16)
 
 
 def synset_name(sense: str) -> str:
@@ -16,19 +81,59 @@ def synset_name(sense: str) -> str:
     >>> synset_name("automobile.n.01"), synset_name("florbnik.n.01")
     ('car.n.01', 'florbnik.n.01')
     """
-    table, headwords = _table()
-    key = f"\n{sense}\t".encode(errors="replace")
-    page = bisect.bisect(headwords, key, lo=1, key=lambda row: row[: len(key)]) - 1
-    start = table.find(key, page * _PAGE, (page + 1) * _PAGE + _LONGEST_ROW)
-    return table[start : start + _LONGEST_ROW].split()[1].decode() if start >= 0 else sense
+    return (_table("synonyms").get(sense) or [sense])[0]
 
 
-@functools.cache
-def _table() -> tuple[bytes, list[bytes]]:
-    """Returns the file, and how each of its pages starts.
+@_remembered
+def _entry(word: str) -> dict[str, str]:
+    """Returns a word's senses under each part of speech, and its irregular lemmas in capitals."""
+    return {field[0]: field[1:] for field in _table("lemmas").get(word)}
 
-    It is searched as it is, because parsing it would take as long as scoring a test set.
+
+@_remembered
+def senses(lemma: str, pos: str) -> list[Sense]:
+    """Returns the senses of a lemma, the commonest first.
+
+    >>> [sense.name for sense in senses("hot_dog", "n")]
+    ['hot_dog.n.01', 'hot_dog.n.02', 'hot_dog.n.03']
     """
-    table = SYNONYMS.read_bytes()
-    starts = (table.find(b"\n", page) for page in range(0, len(table) - _LONGEST_ROW, _PAGE))
-    return table, [table[start : start + _LONGEST_ROW] for start in starts]
+    fields = (field.partition(":") for field in _entry(lemma).get(pos, "").split())
+    return [
+        Sense(f"{lemma}.{pos}.{number:02}", pos + key, int(frequency or 0))
+        for number, (key, _, frequency) in enumerate(fields, 1)
+    ]
+
+
+def find_sense(concept: str) -> Sense | None:
+    """Returns the sense that a concept such as `car.n.01` names, if WordNet has it."""
+    lemma, pos, number = concept.rsplit(".", 2)
+    known = senses(lemma, pos) if pos in PARTS_OF_SPEECH else []
+    return known[int(number) - 1] if number.isdigit() and 0 < int(number) <= len(known) else None
+
+
+def stems(word: str, pos: str) -> list[str]:
+    """Returns a lower-case word, and each lemma that it could be a form of, if that existed."""
+    regular = (word[: -len(end)] + new for end, new in _RULES[pos] if word[1:].endswith(end))
+    return list(dict.fromkeys([word, *_entry(word).get(pos.upper(), "").split(), *regular]))
+
+
+@_remembered
+def lemmas(word: str, pos: str) -> list[str]:
+    """Returns the lemmas that a lower-case word can be a form of.
+
+    >>> lemmas("saw", "v"), lemmas("glasses", "n")
+    (['saw', 'see'], ['glasses', 'glass'])
+    """
+    return [stem for stem in stems(word, pos) if pos in _entry(stem)]
+
+
+@_remembered
+def sequels(word: str) -> frozenset[str]:
+    """Returns the second words of the lemmas that start with `word`."""
+    return frozenset(row[0].split("_")[1] for row in _table("lemmas").rows(f"{word}_"))
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def synset(key: str) -> Synset:
+    category, *lists = _table("synsets").get(key)
+    return Synset(category, *(field.split() for field in lists))

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|gen|lt|col|sgt|sen|rep|gov|jr|sr|inc|corp|co|ltd|vs"
 _LETTER = r"[\w\u0300-\u036f]"  # With combining accents, which `\w` leaves out.
@@ -23,6 +25,26 @@ _WORD = re.compile(
 _SENTENCE_END = re.compile(r"""(?:.|.["'”’)\]]{1,3}(?!\s+[a-z]))\s++(?=\S{0,3}\w)""")
 
 
+class Word(NamedTuple):
+    """A word or punctuation mark, and where it lies in its text."""
+
+    text: str
+    start: int
+    end: int
+
+
+def find_words(text: str) -> list[Word]:
+    return [Word(match[0], *match.span()) for match in _WORD.finditer(text)]
+
+
+def join_words(words: Iterable[Word]) -> str:
+    """Returns words as they stood in their text, with one space for any gap."""
+    text, end = "", None
+    for word in words:
+        text, end = text + " " * (end not in (None, word.start)) + word.text, word.end
+    return text
+
+
 def split_words(text: str) -> list[str]:
     """Returns the words and punctuation marks of `text`. Only white space is left out.
 
@@ -38,6 +60,11 @@ def split_sentences(text: str) -> list[str]:
     >>> split_sentences('Mr. Lee said, "Go." "Why?" she asked. it rained')
     ['Mr. Lee said, "Go."', '"Why?" she asked.', 'it rained']
     """
-    stops = (word for word in _WORD.finditer(text) if word[0] in ".!?")
-    ends = [end.end() for stop in stops if (end := _SENTENCE_END.match(text, stop.start()))]
+    ends = sentence_ends(text, find_words(text))
     return [text[start:end].strip() for start, end in itertools.pairwise([0, *ends, len(text)])]
+
+
+def sentence_ends(text: str, words: Iterable[Word]) -> list[int]:
+    """Returns where each sentence of `text` but the first starts, given its words."""
+    stops = (word for word in words if word.text in ".!?")
+    return [end.end() for stop in stops if (end := _SENTENCE_END.match(text, stop.start))]

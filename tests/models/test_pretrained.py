@@ -7,7 +7,8 @@ from flax import traverse_util
 
 from drsparse.errors import DrsparseError
 from drsparse.models.bert import Bert
-from drsparse.models.pretrained import bert_config, bert_weights, pretrained_file
+from drsparse.models.hub import pretrained_file
+from drsparse.models.pretrained import bert_config, bert_weights
 from drsparse.models.stack import Stack
 from drsparse.tasks.configuration import configure
 from drsparse.tasks.vocabularies import BertVocabulary

@@ -11,7 +11,7 @@ from flax import traverse_util
 import drsparse
 from drsparse.corpora import pipeline
 from drsparse.errors import DrsparseError
-from drsparse.models.pretrained import pretrained_file
+from drsparse.models.hub import pretrained_file
 from drsparse.models.relative_positions import buckets
 from drsparse.parsers import directory
 from drsparse.parsers.seq2seq.codec import CodecConfig, fit_codec

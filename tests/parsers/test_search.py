@@ -139,5 +139,5 @@ def test_a_blank_text_keeps_its_place_and_a_parse_ignores_its_batch():
 
 
 def test_a_text_that_is_too_long_is_refused_and_not_cut():
-    with pytest.raises(DrsparseError, match="line 2: 'Dogs Dogs.* is longer than the 512"):
+    with pytest.raises(DrsparseError, match=r"line 2: 'Dogs Dogs.* is longer than the 512"):
         parser(CodecConfig(), 1).parse(["Dogs", "Dogs " * 600])

@@ -3,7 +3,6 @@
 import dataclasses
 import itertools
 import logging
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -43,8 +42,8 @@ class Seq2SeqParser(Parser):
 
     def refusal(self, text: str) -> str | None:
         limit = self.model.config.encoder.max_positions
-        if re.search("[\ud800-\udfff]", text):
-            return "the text is not valid Unicode; save it as UTF-8"
+        if refusal := super().refusal(text):
+            return refusal
         for part in self._split(text):
             # Counting words first keeps the refusal of a huge text quick.
             if len(part.split()) > limit or len(self.model.codec.source(part).ids) > limit:

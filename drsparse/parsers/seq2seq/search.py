@@ -15,7 +15,7 @@ import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
 from drsparse.errors import DrsparseError
-from drsparse.models.layers import KeysValues
+from drsparse.models.layers import MASKED, KeysValues
 from drsparse.models.stack import Cache
 from drsparse.models.transformer import Batch, Encoded
 from drsparse.parsers.seq2seq.constraint import Constraint, Position
@@ -173,6 +173,8 @@ class Search:
             allowed = classes.untyped(copyable)
         # Bounded, so that not even broken weights can make a forbidden class the best.
         logits = jnp.clip(jnp.nan_to_num(logits), -_LOGIT_BOUND, _LOGIT_BOUND)
-        scores = jnp.where(allowed, jax.nn.log_softmax(logits, where=allowed), -jnp.inf)
+        scores = jnp.where(
+            allowed, jax.nn.log_softmax(jnp.where(allowed, logits, MASKED)), -jnp.inf
+        )
         padding = jnp.where(jnp.arange(logits.shape[-1]) == 0, 0, -jnp.inf)
         return jnp.where(beams.finished[..., None], padding, scores)

@@ -119,12 +119,13 @@ class _Planner:
         runs: dict[int | None, dict[str, Job]] = {}
         evaluation = self._sweep.eval
         protocol = ("--skip-ill-formed",) * evaluation.skip_ill_formed
+        protocol += ("--skip-long",) * evaluation.skip_long
         for seed in self._sweep.seeds or (None,):
             label = _label(name, point if seed is None else {**point, "seed": str(seed)})
             model = self._job(TRAIN, settings, point, label or TRAIN, seed)
             runs[seed] = {
                 split: Job(
-                    name=f"{model.name}/eval-{split}" + "-skipping" * evaluation.skip_ill_formed,
+                    name=f"{model.name}/eval-{split}" + "".join(flag[1:] for flag in protocol),
                     label=f"{model.label} on {split}",
                     command="eval",
                     flags=(f"--split={split}", *protocol),

@@ -58,6 +58,7 @@ class Trials(Settings):
 class Evaluation(msgspec.Struct, forbid_unknown_fields=True):
     splits: list[_Word] = msgspec.field(default_factory=lambda: ["dev"])
     skip_ill_formed: bool = False
+    skip_long: bool = False
 
     def __post_init__(self) -> None:
         _axis("splits", self.splits)

@@ -1,0 +1,31 @@
+"""Adapts a lexical model to your own texts and meanings, new roles and templates included.
+
+A file holds SBN, each line a text, a tab and its meaning; or clauses, each under `%%% text`.
+With --dev it keeps the weights that score best there, and prints their scores as JSON.
+
+example:
+  drsparse finetune mine.sbn -o my-model --dev held-out.sbn
+"""
+
+import argparse
+import json
+
+from drsparse.cli.logs import show_logs
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("train", metavar="TRAIN_FILE")
+    add("-o", "--output", metavar="DIR", required=True, help="a new or empty folder")
+    add("--dev", metavar="FILE", help="examples to choose the best weights on")
+    add("--model", metavar="DIR", help="the model to start from; default: the bundled one")
+    add("--steps", type=int, metavar="N", help="default: as the amount of text calls for")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from drsparse.tasks.finetuning import finetune
+
+    show_logs()
+    options = {name: getattr(arguments, name) for name in ("dev", "model", "steps")}
+    print(json.dumps(finetune(arguments.train, arguments.output, **options)))
+    return 0

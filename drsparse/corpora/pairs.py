@@ -1,0 +1,62 @@
+"""What the builders of texts with their SBN or clauses share."""
+
+import dataclasses
+import hashlib
+import logging
+from collections.abc import Iterable, Iterator
+
+import tensorflow_datasets as tfds
+
+from drsparse.corpora.builder import Builder
+from drsparse.errors import DrsparseError
+from drsparse.files import split_lines
+from drsparse.formats import Entry, format_meaning
+from drsparse.logic.checking import dialect_of
+from drsparse.logic.clauses import Dialect
+
+_log = logging.getLogger(__name__)
+
+
+class PairsBuilder(Builder, skip_registration=True):  # type: ignore[call-arg]
+    """Each example has an `id`, a `text` and a `meaning`, in the metadata's `dialect`."""
+
+    def _info(self) -> tfds.core.DatasetInfo:
+        features = {name: tfds.features.Text() for name in ("id", "text", "meaning")}
+        return tfds.core.DatasetInfo(
+            builder=self,
+            description=self.__doc__,
+            features=tfds.features.FeaturesDict(features),
+            metadata=tfds.core.MetadataDict(broken={}, unparsed=0, digests={}),
+        )
+
+    def _generate_examples(
+        self, entries: list[Entry], split: str, release: str | None = None
+    ) -> Iterator[tuple[int, dict[str, str]]]:
+        metadata, digest = self.info.metadata, hashlib.sha256()
+        dialect = dialect_of([entry.meaning for entry in entries], release)
+        notation = notation_of(Dialect(metadata.setdefault("dialect", dialect.value)))
+        for number, entry in enumerate(entries, 1):
+            if entry.fault:
+                metadata["broken"][f"{split}/{number}"] = str(entry.fault)
+                _log.warning("skipped a broken document: %s", str(entry.fault).splitlines()[0])
+                continue
+            text, meaning = entry.text or "", format_meaning(entry.meaning, notation)
+            digest.update(f"{text}\t{meaning}\n".encode())
+            yield (
+                number,
+                {"id": f"{number:07} {entry.id or ''}".strip(), "text": text, "meaning": meaning},
+            )
+        metadata["digests"][split] = digest.hexdigest()
+
+
+def notation_of(dialect: Dialect) -> str:
+    return "sbn" if dialect is Dialect.SBN else "clf"
+
+
+def with_raw_texts(entries: Iterable[Entry], raw: str, path: object) -> list[Entry]:
+    """Gives clauses the texts that their alignments count characters in: a line each."""
+    entries, texts = list(entries), split_lines(raw)
+    if len(texts) != len(entries):
+        cause = f"has {len(texts):,} lines of text for {len(entries):,} meanings"
+        raise DrsparseError(cause, path=path)
+    return [dataclasses.replace(e, text=text) for e, text in zip(entries, texts, strict=True)]

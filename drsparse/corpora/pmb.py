@@ -1,0 +1,116 @@
+"""The TFDS builder of the Parallel Meaning Bank."""
+
+import functools
+import lzma
+import re
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+import tensorflow_datasets as tfds
+
+from drsparse.corpora.archive import read_files
+from drsparse.corpora.pairs import PairsBuilder, with_raw_texts
+from drsparse.errors import DrsparseError
+from drsparse.files import decode
+from drsparse.formats import Entry, read_string
+
+_LANGUAGES = ("en", "de", "it", "nl")
+_SBN_RELEASE, _FIRST_RELEASE = "5.1.0", "2.2.0"
+_RELEASES = {
+    _FIRST_RELEASE: ("en",),
+    "3.0.0": _LANGUAGES,
+    "4.0.0": _LANGUAGES,
+    _SBN_RELEASE: _LANGUAGES,
+}
+_LANGUAGE = rf"(?:^|/)(?:(?P<language>{'|'.join(_LANGUAGES)})/)"
+_CLAUSES = re.compile(
+    rf"{_LANGUAGE}?(?P<tier>gold|silver)/(?P<split>train|dev|test)\.txt(?P<raw>\.raw)?(\.xz)?$"
+)
+_SBN = re.compile(
+    rf"{_LANGUAGE}(?:train/(?P<tier>gold|silver)|(?P<split>dev|test)/standard)\.sbn(\.xz)?$"
+)
+
+
+class _Place(NamedTuple):
+    config: str
+    split: str
+    is_raw: bool
+
+
+class Pmb(PairsBuilder):
+    """The Parallel Meaning Bank (Abzianidze et al., EACL 2017; https://pmb.let.rug.nl)."""
+
+    VERSION = tfds.core.Version("1.0.0")  # Of our format. The config names the PMB's release.
+    BUILDER_CONFIGS: ClassVar = [
+        tfds.core.BuilderConfig(name=f"{release}_{language}_{tier}")
+        for release, languages in reversed(_RELEASES.items())
+        for language in languages
+        for tier in ("gold", "silver")
+    ]
+
+    @property
+    def _release(self) -> str:
+        return str(self.builder_config.name.partition("_")[0])
+
+    @property
+    def url(self) -> str:
+        name = "pmb-" if self._release == _SBN_RELEASE else "exp_data_"
+        return f"https://pmb.let.rug.nl/releases/{name}{self._release}.zip"
+
+    def is_offered(self) -> bool:
+        """A source offers what it holds, and a download the newest release."""
+        if self.source is None:
+            return self._release == _SBN_RELEASE
+        return _Place(self.builder_config.name, "train", False) in _survey(self.source)
+
+    def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Any]:
+        source, config = self._fetch(dl_manager), self.builder_config.name
+        paths = {place: path for place, path in _survey(source).items() if place.config == config}
+        contents = dict(read_files(source, set(paths.values()).__contains__))
+        self.info.metadata["release"] = self._release
+        is_sbn = self._release == _SBN_RELEASE
+
+        def read(place: _Place) -> list[Entry]:
+            path = paths[place]
+            entries = read_string(_text(contents[path], path), "sbn" if is_sbn else "clf", path)
+            if is_sbn:
+                return list(entries)
+            if not (raw := paths.get(place._replace(is_raw=True))):
+                raise DrsparseError("has no .raw file of texts beside it", path=path)
+            return with_raw_texts(entries, _text(contents[raw], raw), raw)
+
+        if not (places := [place for place in paths if not place.is_raw]):
+            raise DrsparseError(f"holds no meanings of pmb/{config}", path=source)
+        dialect = None if is_sbn else self._release
+        return {p.split: self._generate_examples(read(p), p.split, dialect) for p in places}
+
+
+def _text(content: bytes, path: str) -> str:
+    try:
+        return decode(lzma.decompress(content) if path.endswith(".xz") else content, path)
+    except lzma.LZMAError:
+        raise DrsparseError("is not a whole xz file; fetch it again", path=path) from None
+
+
+def _survey(source: Path) -> dict[_Place, str]:
+    return _survey_at(source.resolve(), source.exists() and source.stat().st_mtime_ns)
+
+
+@functools.lru_cache(maxsize=1)
+def _survey_at(source: Path, version: int) -> dict[_Place, str]:
+    """Finds the files by their names. The release is the last one that their path names."""
+    found: dict[_Place, str] = {}
+
+    def look(path: str) -> None:
+        if not (match := (sbn := _SBN.search(path)) or _CLAUSES.search(path)):
+            return
+        named = re.findall(r"\d+\.\d+\.\d+", f"{source.name}/{path}")
+        release = named[-1] if named else _SBN_RELEASE if sbn else _FIRST_RELEASE
+        config = f"{release}_{match['language'] or 'en'}_{match['tier'] or 'gold'}"
+        place = _Place(config, match["split"] or "train", not sbn and bool(match["raw"]))
+        # The folder `split` has the same documents as `seq2seq`, with their ids.
+        if bool(sbn) == (release == _SBN_RELEASE) and (place not in found or "split/" in path):
+            found[place] = path
+
+    list(read_files(source, look))
+    return found

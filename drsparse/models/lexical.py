@@ -1,0 +1,212 @@
+"""The lexical parser's networks: a tagger over words, and a linker over the nodes they bring."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import flax.linen as nn
+import jax.numpy as jnp
+import numpy as np
+from jax.typing import DTypeLike
+from jaxtyping import Array, Float, Int
+
+from drsparse.models import layers
+from drsparse.models.layers import StackConfig, States
+from drsparse.models.stack import Stack, segment_mask
+from drsparse.settings import Positive, Settings
+
+Batch = Mapping[str, Array]
+_DISTANCES = np.array([-24, -16, -11, -8, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 7, 9, 12, 17, 25])
+
+
+@dataclasses.dataclass(frozen=True)
+class LexicalConfig(Settings):
+    """The shape of the networks.
+
+    Attributes:
+        tagger: The layers in which a word sees the templates that other words have picked.
+        linker: The layers in which nodes see one another.
+        clue_rows: How many vectors the hashed clues share, about words and about fillers each.
+    """
+
+    encoder: StackConfig
+    tagger: StackConfig
+    linker: StackConfig
+    link_width: Positive = 128
+    clue_width: Positive = 64
+    clue_rows: Positive = 8192
+    dtype: str = "auto"
+
+
+class Sizes(NamedTuple):
+    """What the networks need of an inventory. Id 0 stands for nothing."""
+
+    template_items: Int[np.ndarray, "templates items"]
+    item_parts: Int[np.ndarray, "items parts"]
+    parts: int
+    labels: int
+
+
+def _bag(table: Any, ids: Any) -> Any:
+    return (table[ids] * (ids > 0)[..., None]).sum(axis=-2)
+
+
+def _table(rows: int, width: int, std: float = 0.02) -> nn.Embed:
+    return layers.embedding(rows, width, None, std)
+
+
+def _dense(width: int, dtype: DTypeLike, variance: float = 1.0) -> nn.Dense:
+    return layers.dense(width, (None, None), dtype, variance=variance)
+
+
+class Tagger(nn.Module):
+    """Scores each word's templates. A template's vector is its own plus those of its parts."""
+
+    config: LexicalConfig
+    sizes: Sizes
+    dtype: DTypeLike
+
+    def setup(self) -> None:
+        config, width = self.config, self.config.tagger.width
+        self.clues = _table(config.clue_rows, config.clue_width)
+        self.clues_in = _dense(config.encoder.width, self.dtype, 0.02)
+        self.clues_out = _dense(config.encoder.width, self.dtype)
+        self.hidden = _dense(width, self.dtype)
+        self.hidden_norm = layers.layer_norm(config.tagger, self.dtype)
+        self.parts = _table(self.sizes.parts, width)
+        self.templates = _table(len(self.sizes.template_items), width)
+        self.picked = _dense(width, self.dtype, 16.0)
+        self.stack = Stack(config.tagger, self.dtype)
+
+    def read_clues(self, clues: Int[Array, "batch length clues"]) -> tuple[States, States]:
+        """Returns what the clues add below the encoder, and above it."""
+        vectors = _bag(self.clues.embedding, clues)
+        return self.clues_in(vectors), self.clues_out(vectors)
+
+    def vectors(self) -> Float[Array, "templates width"]:
+        items = _bag(self.parts.embedding, self.sizes.item_parts)
+        return self.templates.embedding + _bag(items, self.sizes.template_items)
+
+    def first(self, states: States, vectors: Array) -> tuple[States, Array]:
+        """Returns the words' hidden states, and the logits of each word on its own."""
+        hidden = self.hidden_norm(nn.gelu(self.hidden(states)))
+        return hidden, self._logits(hidden, vectors)
+
+    def again(self, batch: Batch, hidden: States, vectors: Array, picked: Array) -> Array:
+        """Returns logits given the templates `picked` so far, which are 0 for the other words."""
+        segments = batch["encoder_segment_ids"]
+        inputs = hidden + self.picked(vectors[picked])
+        states, _ = self.stack(inputs, batch["encoder_positions"], segment_mask(segments, segments))
+        return self._logits(states, vectors)
+
+    def _logits(self, states: States, vectors: Array) -> Float[Array, "batch length templates"]:
+        logits = layers.dropout(self, states, self.config.tagger.dropout) @ vectors.T
+        return jnp.where(np.arange(len(vectors)) > 0, logits, layers.MASKED)
+
+
+class Linker(nn.Module):
+    """Scores each node's parent, its edges and their labels, and asks for its fillers."""
+
+    config: LexicalConfig
+    sizes: Sizes
+    dtype: DTypeLike
+
+    def setup(self) -> None:
+        config, width = self.config, self.config.linker.width
+        self.words = _dense(width, self.dtype)
+        self.parts = _table(self.sizes.parts, width, 0.2)
+        self.stack = Stack(config.linker, self.dtype)
+        self.pairs = _dense(4 * (config.link_width + len(_DISTANCES) + 4), self.dtype, 0.1)
+        self.pair_hidden = _dense(2 * width, self.dtype)
+        self.roles = _dense(4 * config.link_width, self.dtype)
+        self.distances = _table(len(_DISTANCES) + 1, config.link_width, 0.2)
+        self.labels = _table(self.sizes.labels, 2 * config.link_width)
+        self.query = _dense(config.clue_width + config.encoder.width + 1, self.dtype, 0.1)
+        self.clues = _table(config.clue_rows, config.clue_width)
+
+    def nodes(self, batch: Batch, words: States) -> States:
+        """Returns a state for each node, given that of its word."""
+        parts = jnp.asarray(self.sizes.item_parts)[batch["node_items"]]
+        inputs = self.words(words) + _bag(self.parts.embedding, parts)
+        segments = batch["node_segment_ids"]
+        return self.stack(inputs, batch["node_positions"], segment_mask(segments, segments))[0]
+
+    def links(self, batch: Batch, nodes: States, is_box: Array) -> tuple[Array, Array]:
+        """Returns the logits that the second node of a pair is the first's target, and parent."""
+        places, count = np.arange(nodes.shape[1]), len(_DISTANCES) + 1
+        distances = np.eye(count, dtype=np.float32)[_bucket(places - places[:, None])]
+        words, boxes = batch["node_words"], jnp.cumsum(is_box, axis=1)
+        steps = words[:, None] - words[:, :, None]
+        signs = (steps == 0, jnp.abs(steps) == 1, boxes[:, None] == (boxes - is_box)[:, :, None])
+        hidden = layers.dropout(self, nn.gelu(self.pair_hidden(nodes)), self.config.linker.dropout)
+        ends = jnp.split(self.pairs(hidden).astype(jnp.float32), 4, axis=-1)
+
+        def score(source: Array, target: Array) -> Array:
+            logits = jnp.einsum("bsw,btw->bst", source[..., count + 3 :], target[..., count + 3 :])
+            logits += jnp.einsum("bsd,std->bst", source[..., :count], distances)
+            logits += jnp.einsum("btd,std->bst", target[..., :count], distances)
+            for index, sign in enumerate(signs, count):
+                logits += sign * (source[:, :, None, index] + target[:, None, :, index])
+            return logits
+
+        return score(*ends[:2]) - 2, score(*ends[2:]) + 3 * signs[2]
+
+    def label(self, nodes: States, targets: Int[Array, "batch length edges"]) -> Array:
+        """Returns the logits of the labels from each node to some others of its row."""
+        source, target = jnp.split(self.roles(nodes), 2, axis=-1)
+        target = jnp.einsum("bset,btw->bsew", nn.one_hot(targets, nodes.shape[1]), target)
+        (left, first), (right, second) = (jnp.split(x, 2, -1) for x in (source[:, :, None], target))
+        distances = nn.one_hot(
+            _bucket(targets - np.arange(nodes.shape[1])[:, None]), len(_DISTANCES) + 1
+        )
+        hidden = jnp.concatenate(
+            [nn.gelu(left + right + distances @ self.distances.embedding), first * second], axis=-1
+        )
+        return layers.dropout(self, hidden, self.config.linker.dropout) @ self.labels.embedding.T
+
+    def ask(self, nodes: States, words: States) -> Float[Array, "batch length query"]:
+        """Returns what `filler_scores` matches the candidates for a node's slots with."""
+        both = jnp.concatenate([nodes, words], axis=-1)
+        return self.query(layers.dropout(self, both, self.config.linker.dropout)).astype(
+            jnp.float32
+        )
+
+
+def _bucket(distances: Any) -> Any:
+    return (distances[..., None] >= _DISTANCES).sum(axis=-1)
+
+
+def filler_scores(queries: Any, table: Any, clues: Any, glosses: Any, overlaps: Any) -> Any:
+    """Scores candidates by their clues, their glosses, and how near those are to the sentence.
+
+    It takes JAX's arrays in training, and NumPy's in parsing, where their number varies.
+    """
+    width = table.shape[1]
+    keys = _bag(table, clues)
+    scores = (queries[..., :width] * keys).sum(axis=-1) + 4 * keys[..., 0]
+    return (
+        scores + (queries[..., width:-1] * glosses).sum(axis=-1) + 8 * queries[..., -1] * overlaps
+    )
+
+
+class LexicalNetwork(nn.Module):
+    config: LexicalConfig
+    sizes: Sizes
+
+    def setup(self) -> None:
+        dtype = layers.compute_dtype(self.config.dtype)
+        self.encoder = Stack(self.config.encoder, dtype)
+        self.tagger = Tagger(self.config, self.sizes, dtype)
+        self.linker = Linker(self.config, self.sizes, dtype)
+
+    def encode(self, batch: Batch) -> States:
+        """Returns a state for each piece. The pieces' own vectors are frozen, and in the batch."""
+        below, above = self.tagger.read_clues(batch["encoder_clues"])
+        segments = batch["encoder_segment_ids"]
+        states, _ = self.encoder(
+            batch["encoder_vectors"] + below,
+            batch["encoder_positions"],
+            segment_mask(segments, segments),
+        )
+        # A sentence encoder's states are small, and differ little within a sentence.
+        return layers.dropout(self, nn.standardize(states) + above, self.config.encoder.dropout)

@@ -1,0 +1,78 @@
+"""What a word's spelling and WordNet tell of it, as hashed features beside the encoder's pieces."""
+
+import functools
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+
+from drsparse.parsers.lexical import spelling
+from drsparse.text import numbers, wordnet
+
+WORD_CLUES = 11
+_LONGEST_COMPOUND = 4
+
+
+def hashed(clues: Iterable[str], count: int, rows: int) -> list[int]:
+    """Returns `count` ids. 0 stands for no clue. The hash is part of a model's format."""
+    ids = [1 + zlib.crc32(clue.encode(errors="replace")) % (rows - 1) for clue in clues][:count]
+    return ids + [0] * (count - len(ids))
+
+
+def word_clues(words: Sequence[str], rows: int) -> list[list[int]]:
+    """Returns the clues of each word of a sentence."""
+    marks = _compounds([word.lower() for word in words])
+    return [_clues(word, mark, rows) for word, mark in zip(words, marks, strict=True)]
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _clues(word: str, compound: str, rows: int) -> list[int]:
+    shape = re.sub(r"(.)\1+", r"\1", "".join(map(_shape, word[:40])))[:4]
+    lower = word.lower()
+    clues = [f"shape {shape}{numbers.value(lower) is not None}", f"compound {compound}"]
+    firsts, evidence = {}, []
+    for pos in wordnet.PARTS_OF_SPEECH:
+        senses = [wordnet.senses(lemma, pos)[0] for lemma in wordnet.lemmas(lower, pos)]
+        if senses:
+            firsts[pos] = max(senses, key=lambda sense: sense.frequency)
+            evidence.append(pos + "+" * (not senses[0].name.startswith(f"{lower}.")))
+    likeliest = max(firsts, key=lambda pos: firsts[pos].frequency, default="")
+    clues += [f"parts {evidence}", f"ending {lower[-2:]} {likeliest}"]
+    if "v" in firsts:
+        verb = wordnet.synset(firsts["v"].synset)
+        clues += [f"verb {verb.category}", firsts["v"].name, *verb.ancestors[:1]]
+    if "n" in firsts:
+        noun = wordnet.synset(firsts["n"].synset)
+        clues += [f"noun {noun.category} {bool(noun.kinds)}", *noun.ancestors]
+    return hashed(clues, WORD_CLUES, rows)
+
+
+def _shape(character: str) -> str:
+    if character.isalpha():
+        return "X" if character.isupper() else "x"
+    return "9" if character.isdigit() else "."
+
+
+def _compounds(words: Sequence[str]) -> list[str]:
+    """Marks the words that may be part of one of WordNet's lemmas of several words."""
+    marks = [""] * len(words)
+    for start, word in enumerate(words):
+        later = words[start + 1 : start + 1 + spelling.PARTICLE_REACH]
+        for particle in spelling.particles(word, later):
+            at = start + 1 + later.index(particle)
+            if at > start + 1 and "particle" in spelling.lemmas(word, "v", (particle,)).values():
+                marks[start], marks[at] = marks[start] or "verb", marks[at] or "particle"
+        if later and (spelling.particles(word, later[:1]) or _is_plural_end(word, later[0])):
+            for end in range(start + 2, min(start + _LONGEST_COMPOUND, len(words)) + 1):
+                phrase = " ".join(words[start:end])
+                if parts := [
+                    pos for pos in wordnet.PARTS_OF_SPEECH if spelling.lemmas(phrase, pos)
+                ]:
+                    marks[start:end] = [
+                        f"first {parts[0]}",
+                        *[f"later {parts[0]}"] * (end - start - 1),
+                    ]
+    return marks
+
+
+def _is_plural_end(word: str, following: str) -> bool:
+    return not wordnet.sequels(word).isdisjoint(wordnet.lemmas(following, "n"))

@@ -1,0 +1,168 @@
+"""The candidates for a slot: senses from WordNet, constants from the text, and recalled ones."""
+
+import collections
+import functools
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Float, Int
+
+from drsparse.parsers.lexical import spelling
+from drsparse.parsers.lexical.clues import hashed
+from drsparse.parsers.lexical.graph import Graph
+from drsparse.parsers.lexical.inventory import Inventory, memory_keys
+from drsparse.parsers.lexical.pieces import Pieces
+from drsparse.text import wordnet
+from drsparse.text.words import join_words
+
+FILLER_CLUES = 14
+MAX_CANDIDATES = 24
+_COMMONEST = 8
+_FREQUENT = 6  # A rarer value has no clue of its own, which would give the left-out example away.
+
+
+class Slot(NamedTuple):
+    """All that a slot's candidates depend on.
+
+    Attributes:
+        name: A part of speech, or the role of a constant.
+        item: The id of the item that has the slot.
+        others: For a concept, the particles that may belong to it. For a constant, the words
+            before and after its phrase.
+    """
+
+    name: str
+    item: int
+    phrase: str
+    others: tuple[str, ...]
+
+
+class Candidates(NamedTuple):
+    values: list[str]
+    clues: Int[np.ndarray, "candidates clues"]
+    synsets: list[str]
+
+
+def find_slot(graph: Graph, filled: Container[int], word: int, item: int, name: str) -> Slot:
+    """Returns a slot of a node of `word`, given the words that have nodes."""
+    words, end = graph.words, graph.phrase_end(word)
+    phrase = words[word].text if end == word + 1 else join_words(words[word:end])
+    if name.islower():
+        reach = range(end, min(end + spelling.PARTICLE_REACH, len(words)))
+        later = [words[at].text.lower() for at in reach if at not in filled]
+        return Slot(name, item, phrase, spelling.particles(phrase.lower(), later))
+    near = (words[at].text if 0 <= at < len(words) else "" for at in (word - 1, end))
+    return Slot(name, item, phrase, () if name == "Name" else tuple(near))
+
+
+class Fillers:
+    """Lists candidates. With `own`, the counts are as if one example with that value were absent.
+
+    That makes training meet rare words as parsing will.
+    """
+
+    def __init__(self, inventory: Inventory, pieces: Pieces, rows: int) -> None:
+        self._inventory, self._pieces, self._rows = inventory, pieces, rows
+        self.candidates = functools.lru_cache(maxsize=1 << 15)(self._candidates)
+        self._gloss = functools.lru_cache(maxsize=1 << 15)(self._read_gloss)
+        self._commonest = functools.cache(self._find_commonest)
+
+    def glosses(self, synsets: list[str]) -> Float[np.ndarray, "candidates width"]:
+        return np.array(list(map(self._gloss, synsets)), np.float32).reshape(-1, self._pieces.width)
+
+    def _read_gloss(self, key: str) -> np.ndarray:
+        return self._pieces.gist(wordnet.synset(key).keywords if key else [])
+
+    def _recalled(self, key: str, own: str | None) -> dict[str, int]:
+        counts = collections.Counter(self._inventory.fillers.get(key, {})).most_common()
+        return {value: left for value, count in counts if (left := count - (value == own))}
+
+    def _find_commonest(self, key: str) -> list[str]:
+        return list(self._recalled(key, None))[:_COMMONEST]
+
+    def _candidates(self, slot: Slot, own: str | None = None) -> Candidates:
+        whole, stem = memory_keys(slot.name, slot.phrase)
+        recalled = self._recalled(whole, own)
+        is_concept = slot.name.islower()
+        found: dict[str, tuple[str, str]] = {}
+        for value, source in (
+            self._concepts(slot, stem, own) if is_concept else self._constants(slot)
+        ):
+            found.setdefault(spelling.comparable(value), (value, source))
+        seen: dict[str, int] = collections.Counter()
+        for value, count in recalled.items():
+            key = spelling.comparable(value)
+            spelt, source = found.get(key, (value, "recalled"))
+            found[key] = spelt if slot.name == "Name" else value, source
+            seen[key] += count
+        keys = sorted(found, key=lambda key: -seen[key])[:MAX_CANDIDATES]
+        totals = [self._inventory.totals.get(found[k][0], 0) - (found[k][0] == own) for k in keys]
+        most, most_seen = max(totals), max(seen.values(), default=0)
+        clues, synsets = [], []
+        for key, total in zip(keys, totals, strict=True):
+            value, source = found[key]
+            is_frequent = self._inventory.totals.get(value, 0) >= _FREQUENT
+            sense = wordnet.find_sense(value) if is_concept else None
+            own_clues = [
+                f"{slot.name} {source}",
+                f"seen {_size(seen[key])} of {_size(most_seen)}",
+                f"total {_size(total)} of {_size(most)} {source == 'common'}",
+                *([value] if is_frequent and (is_concept or source != "text") else []),
+                *(_sense_clues(sense, source) if sense else []),
+            ]
+            clues.append(hashed(own_clues, FILLER_CLUES, self._rows))
+            synsets.append(sense.synset if sense else "")
+        return Candidates([found[key][0] for key in keys], np.array(clues, np.int32), synsets)
+
+    def _concepts(self, slot: Slot, stem: str, own: str | None) -> Iterator[tuple[str, str]]:
+        pos, phrase = slot.name, slot.phrase.lower()
+        lemmas = spelling.lemmas(phrase, pos, slot.others)
+        senses = [
+            (s, source) for lemma, source in lemmas.items() for s in wordnet.senses(lemma, pos)
+        ]
+        senses.sort(key=lambda pair: pair[0].name[-2:])  # So that a cut spares every lemma.
+        is_named = bool(self._inventory.items[slot.item].attributes)
+        yield from ((sense.name, source) for sense, source in senses[: 4 if is_named else None])
+        if is_named:
+            kinds = (kind for sense, _ in senses[:3] for kind in wordnet.synset(sense.synset).kinds)
+            yield from ((kind, "kind") for kind in kinds)
+        if " " in phrase and (is_named or not senses):
+            for word, place in ((phrase.split()[-1], "last"), (phrase.split()[0], "first")):
+                for lemma in spelling.lemmas(word, pos):
+                    yield from ((sense.name, place) for sense in wordnet.senses(lemma, pos)[:4])
+        if not senses:
+            for lemma, source in spelling.coined(phrase, pos).items():
+                yield f"{lemma}.{pos}.01", source
+            yield from ((value, "stem") for value in list(self._recalled(stem, own))[:_COMMONEST])
+        if is_named:
+            yield from ((value, "common") for value in self._commonest(f"{pos}#{slot.item}"))
+
+    def _constants(self, slot: Slot) -> Iterator[tuple[str, str]]:
+        yield from spelling.constants(slot.phrase).items()
+        for word, side in zip(slot.others, ("before", "after"), strict=False):
+            readings = spelling.constants(word).items() if word else ()
+            yield from ((value, f"{side} {how}") for value, how in readings if how != "text")
+        if slot.name != "Name":
+            yield from ((lemma, "lemma") for lemma in spelling.lemmas(slot.phrase.lower(), "n"))
+            yield from (
+                (value, "common") for value in self._commonest(f"{slot.name}#{slot.item}")[:2]
+            )
+
+
+def _size(count: int) -> int:
+    return min(max(count, 0).bit_length(), 6)
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _sense_clues(sense: wordnet.Sense, source: str) -> list[str]:
+    lemma, pos, number = sense.name.rsplit(".", 2)
+    synset, first = wordnet.synset(sense.synset), wordnet.senses(lemma, pos)[0]
+    return [
+        f"{pos} sense {min(int(number), 8)}",
+        f"frequency {_size(sense.frequency)} of {_size(first.frequency)}",
+        f"category {synset.category} {bool(synset.kinds)}",
+        f"named {synset.keywords[:1] == lemma.split('_')[:1]}",
+        *synset.ancestors,
+        *(f"frame {frame}" for frame in synset.frames),
+    ]

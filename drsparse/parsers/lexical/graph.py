@@ -1,0 +1,94 @@
+"""A meaning as the lexical parser sees it, in either notation: nodes that words bring in."""
+
+import enum
+from typing import NamedTuple
+
+from drsparse.formats import Note
+from drsparse.text.words import Word
+
+SAME = "="  # The label of an edge from a mention of a referent to an earlier one.
+CONTINUATION = "CONTINUATION"
+
+
+class Kind(enum.IntEnum):
+    """What a node is. Its number is part of a model's format."""
+
+    REFERENT = 1  # Its head is a concept, and its parent is its box.
+    CONSTANT = 2  # Likewise, for a constant that has a word of its own.
+    BOX = 3  # Its head is the relation that its parent, a box, has to it.
+    HELD = 4  # A box whose head is the role that its parent, a referent, has to it.
+    SECOND = 5  # The second box of an operator that takes two. Its parent is the first.
+    PRESUPPOSED = 6  # A box that stands outside the others.
+    ROOT = 7
+    DEICTIC = 8  # The speaker or the hearer, who in clauses are constants without a word.
+
+
+BOXES = frozenset({Kind.BOX, Kind.HELD, Kind.SECOND, Kind.PRESUPPOSED, Kind.ROOT})
+ARGUMENTS = frozenset(Kind) - BOXES
+
+
+class Item(NamedTuple):
+    """What a node says by itself. Each attribute is a role or operator, with a constant."""
+
+    kind: Kind
+    head: str = ""
+    attributes: tuple[tuple[str, str], ...] = ()
+
+
+class Node(NamedTuple):
+    """An item, the index of its parent, and that of its word. The root has neither."""
+
+    item: Item
+    parent: int = 0
+    word: int = -1
+    confidence: float = 1.0
+
+
+class Edge(NamedTuple):
+    source: int
+    label: str
+    target: int
+    confidence: float = 1.0
+
+
+class Graph(NamedTuple):
+    """Nodes in the order of their words, from the root on.
+
+    Attributes:
+        joined: The words that carry on the name, number or concept of the word before them.
+    """
+
+    words: list[Word]
+    nodes: list[Node]
+    edges: list[Edge]
+    joined: frozenset[int] = frozenset()
+
+    def phrase_end(self, word: int) -> int:
+        """Returns the index after the last word that is joined to `word`."""
+        while (word := word + 1) in self.joined:
+            pass
+        return word
+
+    def note(self, node: int, confidence: float | None = None) -> Note:
+        """Returns the span of a node, with its confidence or that of an edge from it."""
+        _, _, word, own = self.nodes[node]
+        sure = round(own if confidence is None else confidence, 4)
+        if word < 0:
+            return Note((), sure)
+        return Note(((self.words[word].start, self.words[self.phrase_end(word) - 1].end),), sure)
+
+    def keeping(self, order: list[int]) -> "Graph":
+        """Returns the graph of some nodes, in a new order. Orphans go to the root."""
+        places = {old: new for new, old in enumerate(order)}
+        nodes = [self.nodes[old] for old in order]
+        return self._replace(
+            nodes=[node._replace(parent=places.get(node.parent, 0)) for node in nodes],
+            edges=[
+                Edge(places[source], label, places[target], confidence)
+                for source, label, target, confidence in self.edges
+                if source in places and target in places
+            ],
+        )
+
+
+ROOT = Node(Item(Kind.ROOT))

@@ -1,0 +1,151 @@
+"""A lexical model: its networks with their inventory, and the functions that are compiled."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import flax.linen as nn
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array
+
+from drsparse.models.layers import MASKED
+from drsparse.models.lexical import Batch, LexicalConfig, LexicalNetwork
+from drsparse.models.stack import segment_mask
+from drsparse.parsers.lexical.clues import WORD_CLUES, word_clues
+from drsparse.parsers.lexical.fillers import Fillers
+from drsparse.parsers.lexical.graph import ARGUMENTS, BOXES, Kind
+from drsparse.parsers.lexical.inventory import Index, Inventory
+from drsparse.parsers.lexical.pieces import Pieces
+from drsparse.text.words import Word
+
+MAX_EDGES = 6  # From one node.
+PARENTS = 3  # How many of a node's likeliest parents the search may try.
+_SURE = 0.9  # The probability above which the first pass settles a word's template.
+_NO_CLUES = [0] * WORD_CLUES
+_NO_PARENT = (Kind.ROOT, Kind.DEICTIC)
+
+
+class Source(NamedTuple):
+    """A window of text as the encoder reads it. `firsts` holds the first piece of each word."""
+
+    ids: list[int]
+    clues: list[list[int]]
+    firsts: list[int]
+
+
+class Tags(NamedTuple):
+    """Each piece's state and template, and its best template among those with a referent."""
+
+    states: Any
+    templates: Any
+    confidences: Any
+    referring: Any
+    referring_confidences: Any
+
+
+class Links(NamedTuple):
+    """Each node's likeliest parents and targets, as places in its window, and their labels."""
+
+    parents: Any
+    parent_confidences: Any
+    targets: Any
+    edge_confidences: Any
+    labels: Any
+    label_confidences: Any
+    queries: Any
+
+
+class Lexical:
+    def __init__(self, config: LexicalConfig, inventory: Inventory, pieces: Pieces) -> None:
+        self.config, self.inventory, self.pieces = config, inventory, pieces
+        self.index = Index(inventory)
+        self.network = LexicalNetwork(config, self.index.sizes())
+        self.fillers = Fillers(inventory, pieces, config.clue_rows)
+        self._kinds = np.array([item.kind for item in inventory.items])
+        referents = self._kinds[self.network.sizes.template_items] == Kind.REFERENT
+        self._refers = referents.any(axis=1)
+        self.tag = jax.jit(functools.partial(self.apply, self._tag))
+        self.link = jax.jit(functools.partial(self.apply, self._link))
+
+    def apply(self, method: Any, params: Any, batch: Batch, key: Array | None = None) -> Any:
+        """Calls `method` with the bound network and a batch, and with dropout if given a key."""
+        rngs = {} if key is None else {"dropout": key}
+        return self.network.apply({"params": params}, batch, method=method, rngs=rngs)
+
+    def source(self, words: Sequence[Word]) -> Source:
+        texts = [word.text for word in words]
+        ids, clues, firsts = [self.pieces.start], [_NO_CLUES], []
+        for text, own in zip(texts, word_clues(texts, self.config.clue_rows), strict=True):
+            pieces = self.pieces.split(text)
+            firsts.append(len(ids))
+            ids += pieces
+            clues += [own] + [_NO_CLUES] * (len(pieces) - 1)
+        return Source([*ids, self.pieces.end], [*clues, _NO_CLUES], firsts)
+
+    def scores(self, network: LexicalNetwork, batch: Batch, nodes: Array) -> tuple[Array, Array]:
+        """Returns the logits of edges and of parents, `MASKED` where their kinds forbid one."""
+        kinds, segments = jnp.asarray(self._kinds)[batch["node_items"]], batch["node_segment_ids"]
+
+        def among(*wanted: Kind) -> Array:
+            return jnp.isin(kinds, np.array(wanted)) & (segments > 0)
+
+        is_box, is_argument = among(*BOXES), among(*ARGUMENTS)
+        edges, parents = network.linker.links(batch, nodes, is_box)
+        pairs = segment_mask(segments, segments) & ~np.eye(kinds.shape[1], dtype=bool)
+        can_hold = jnp.where(
+            among(Kind.HELD)[..., None], among(Kind.REFERENT)[:, None], is_box[:, None]
+        )
+        return (
+            jnp.where(pairs & is_argument[..., None] & is_argument[:, None], edges, MASKED),
+            jnp.where(pairs & can_hold & ~among(*_NO_PARENT)[..., None], parents, MASKED),
+        )
+
+    def _tag(self, network: LexicalNetwork, batch: Batch) -> Tags:
+        """Settles the sure words first, then all but each window's least sure, then that one."""
+        states, vectors = network.encode(batch), network.tagger.vectors()
+        hidden, logits = network.tagger.first(states, vectors)
+        first, is_word = nn.softmax(logits), batch["encoder_is_word"] > 0
+        together = segment_mask(batch["encoder_segment_ids"], batch["encoder_segment_ids"])
+        confidences = first.max(axis=-1)
+        picked = jnp.where(is_word & (confidences > _SURE), first.argmax(axis=-1), 0)
+        for is_last in (False, True):
+            again = nn.softmax(network.tagger.again(batch, hidden, vectors, picked))
+            chances, settles = again * 0.75 + first * 0.25, is_word & (picked == 0)
+            best = jnp.where(settles, chances.max(axis=-1), 1)
+            if not is_last:
+                settles &= best > jnp.where(together, best[:, None], 1).min(axis=-1)
+            picked = jnp.where(settles, chances.argmax(axis=-1), picked)
+            confidences = jnp.where(settles, best, confidences)
+        referring = jnp.where(self._refers, first, -1)
+        return Tags(states, picked, confidences, referring.argmax(axis=-1), referring.max(axis=-1))
+
+    def _link(self, network: LexicalNetwork, batch: Batch) -> Links:
+        nodes = network.linker.nodes(batch, batch["node_states"])
+        edges, parents = self.scores(network, batch, nodes)
+        allowed = parents > MASKED
+        parent_chances, parents = jax.lax.top_k(
+            jnp.where(allowed, nn.softmax(parents), -1), PARENTS
+        )
+        edge_chances, targets = jax.lax.top_k(
+            jnp.where(edges > MASKED, nn.sigmoid(edges), -1), MAX_EDGES
+        )
+        label_chances = nn.softmax(network.linker.label(nodes, targets))
+        first = label_chances.argmax(axis=-1)
+        others = jnp.where(first[..., None] == np.arange(label_chances.shape[-1]), 0, label_chances)
+        starts = segment_starts(batch["node_positions"])[..., None]
+        return Links(
+            parents - starts,
+            parent_chances,
+            targets - starts,
+            edge_chances,
+            jnp.stack([first, others.argmax(axis=-1)], axis=-1),
+            jnp.stack([label_chances.max(axis=-1), others.max(axis=-1)], axis=-1),
+            network.linker.ask(nodes, batch["node_states"]),
+        )
+
+
+def segment_starts(positions: Array) -> Array:
+    """Returns where in its packed row the example at each place starts."""
+    return jnp.arange(positions.shape[1]) - positions

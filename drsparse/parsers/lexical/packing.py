@@ -1,0 +1,78 @@
+"""Packs windows into rows of few shapes, since each shape is compiled."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import jax
+import numpy as np
+
+from drsparse.parsers.lexical.documents import WINDOW
+
+_ROWS = 16
+_FEW_ROWS = 6  # Up to so many are run one by one.
+_SHORT_ROW = 24
+
+
+def run_packed(
+    function: Callable[[dict[str, np.ndarray]], Any],
+    side: str,
+    sizes: Sequence[int],
+    features: Mapping[str, np.ndarray],
+) -> Any:
+    """Calls `function` on packed batches, and returns its outputs laid out as `features` are.
+
+    Args:
+        function: Maps a batch to a named tuple of arrays, each with a row and a place in it.
+        side: How the names in the batch start.
+        sizes: The length of each window.
+        features: Arrays that hold the windows one after another.
+    """
+    starts = np.cumsum([0, *sizes])
+    pending = []
+    for rows, count, length in _batches(sizes):
+        order = np.array([window for row in rows for window in row])
+        lengths = np.asarray(sizes)[order]
+        segments = np.repeat(order, lengths)
+        positions = np.arange(len(segments)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        filled = np.zeros((count, length), bool)
+        for index, row in enumerate(rows):
+            filled[index, : sum(sizes[window] for window in row)] = True
+        taken = starts[segments] + positions
+        parts = {name: array[taken] for name, array in features.items()}
+        parts |= {
+            "segment_ids": (segments + 1).astype(np.int32),
+            "positions": positions.astype(np.int32),
+        }
+        batch = {}
+        for name, part in parts.items():
+            batch[f"{side}_{name}"] = padded = np.zeros(filled.shape + part.shape[1:], part.dtype)
+            padded[filled] = part
+        pending.append((function(batch), filled, taken))
+    order = np.argsort(np.concatenate([taken for _, _, taken in pending]))
+    outputs = [type(out)(*(np.asarray(x)[filled] for x in out)) for out, filled, _ in pending]
+    return jax.tree.map(lambda *parts: np.concatenate(parts)[order], *outputs)
+
+
+def _batches(sizes: Sequence[int]) -> Iterator[tuple[list[list[int]], int, int]]:
+    """Yields the windows of each row of a batch, and its shape. Each goes where it fits best."""
+    if sum(sizes) <= _SHORT_ROW:
+        yield [list(range(len(sizes)))], 1, _SHORT_ROW
+        return
+    rows: list[list[int]] = []
+    with_room: list[list[list[int]]] = [[] for _ in range(WINDOW + 1)]
+    for window in sorted(range(len(sizes)), key=lambda window: -sizes[window]):
+        size = sizes[window]
+        if size > WINDOW:
+            yield [[window]], 1, 1 << (size - 1).bit_length()
+            continue
+        room = next((room for room in range(size, WINDOW) if with_room[room]), WINDOW)
+        if room == WINDOW:
+            rows.append([])
+        row = with_room[room].pop() if room < WINDOW else rows[-1]
+        row.append(window)
+        with_room[room - size].append(row)
+    for start in range(0, len(rows), _ROWS):
+        if len(group := rows[start : start + _ROWS]) > _FEW_ROWS:
+            yield group, _ROWS, WINDOW
+        else:
+            yield from (([row], 1, WINDOW) for row in group)

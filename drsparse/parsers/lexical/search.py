@@ -1,0 +1,142 @@
+"""Picks each node's parent and edges, the surest first, among those that the notation allows."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from drsparse.logic.clauses import Clause, Clauses, Dialect
+from drsparse.logic.referee import referee_faults
+from drsparse.logic.signatures import with_known_roles
+from drsparse.parsers.lexical import clf
+from drsparse.parsers.lexical.graph import CONTINUATION, SAME, Edge, Graph, Item, Kind
+from drsparse.parsers.lexical.inventory import Inventory
+from drsparse.parsers.lexical.model import Links
+from drsparse.settings import Settings, Share
+
+_REPEAT_SHARE = 0.01
+
+
+@dataclasses.dataclass(frozen=True)
+class LinkConfig(Settings):
+    """How likely an edge must be.
+
+    Attributes:
+        threshold: For any edge.
+        joining_threshold: For one between parts of a window that nothing else links.
+    """
+
+    threshold: Share = 0.5
+    joining_threshold: Share = 0.05
+
+
+def link(graph: Graph, links: Links, inventory: Inventory, config: LinkConfig) -> Graph:
+    """Returns a well-formed graph of the nodes, given the model's choices for each as lists."""
+    graph, dialect = _with_parents(graph, links), inventory.dialect
+    edges = list(_wanted_edges(graph, links, inventory, config))
+    return _acyclic(graph, edges) if dialect is Dialect.SBN else _accessible(graph, edges, dialect)
+
+
+def _with_parents(graph: Graph, links: Links) -> Graph:
+    """The parents form a tree, in which a box that another opens comes after that one."""
+    nodes = list(graph.nodes)
+    order = sorted(range(1, len(nodes)), key=lambda node: -links.parent_confidences[node][0])
+    for index in order:
+        item = nodes[index].item
+        for parent, chance in zip(
+            links.parents[index], links.parent_confidences[index], strict=True
+        ):
+            ancestor = (
+                parent if chance >= 0 and (parent < index or item.kind is not Kind.BOX) else index
+            )
+            while ancestor not in (0, index):
+                ancestor = nodes[ancestor].parent
+            if ancestor == 0:
+                nodes[index] = nodes[index]._replace(parent=parent)
+                break
+        else:
+            if item.kind is Kind.HELD:
+                nodes[index] = nodes[index]._replace(item=Item(Kind.BOX, CONTINUATION))
+    return graph._replace(nodes=nodes)
+
+
+def _wanted_edges(
+    graph: Graph, links: Links, inventory: Inventory, config: LinkConfig
+) -> Iterator[Edge]:
+    """Yields edges, the surest first. A node gets no role twice that hardly ever comes twice."""
+    options = [
+        (chance * label_chance, chance, source, links.targets[source][place], label)
+        for source, chances in enumerate(links.edge_confidences)
+        for place, chance in enumerate(chances)
+        if chance > config.joining_threshold and inventory.labels
+        for label, label_chance in zip(
+            links.labels[source][place], links.label_confidences[source][place], strict=True
+        )
+    ]
+    parts, taken = list(range(len(graph.nodes))), set[tuple[int, int | str]]()
+    for confidence, chance, source, target, number in sorted(options, reverse=True):
+        label, old, new = inventory.labels[number], parts[source], parts[target]
+        firsts, repeats = inventory.label_counts[label]
+        kinds = graph.nodes[source].item.kind, graph.nodes[target].item.kind
+        if (
+            (source, target) in taken
+            or (old == new and chance <= config.threshold)
+            or ((source, label) in taken and repeats < _REPEAT_SHARE * firsts)
+            or (label == SAME and (target > source or kinds != (Kind.REFERENT,) * 2))
+        ):
+            continue
+        taken |= {(source, target), (source, label)}
+        parts = [new if part == old else part for part in parts]
+        yield Edge(source, label, target, confidence)
+
+
+def _acyclic(graph: Graph, edges: Sequence[Edge]) -> Graph:
+    """SBN's only rule for edges is that they close no cycle, through boxes or otherwise."""
+    reaches = [1 << node for node in range(len(graph.nodes))]
+    for node in range(1, len(reaches)):
+        ancestor = node
+        while ancestor:
+            ancestor = graph.nodes[ancestor].parent
+            reaches[ancestor] |= 1 << node
+    kept = []
+    for edge in edges:
+        below = reaches[edge.target]
+        if not below >> edge.source & 1:
+            reaches = [own | below if own >> edge.source & 1 else own for own in reaches]
+            kept.append(edge)
+    return graph._replace(edges=kept)
+
+
+def _accessible(graph: Graph, edges: list[Edge], dialect: Dialect) -> Graph:
+    """With no edges the clauses are well-formed. Each is added in a box where they stay so."""
+    if _is_well_formed(whole := graph._replace(edges=edges), dialect):
+        return whole
+    for edge in edges:
+        role = edge.label.removesuffix(clf.IN_TARGET)
+        other = [] if role == SAME else [role if role != edge.label else role + clf.IN_TARGET]
+        for label in (edge.label, *other):
+            grown = graph._replace(edges=[*graph.edges, edge._replace(label=label)])
+            if _is_well_formed(grown, dialect):
+                graph = grown
+                break
+    return graph
+
+
+def _is_well_formed(graph: Graph, dialect: Dialect) -> bool:
+    """Also requires the root to be the main box, so that windows can be joined at their roots."""
+    if _mention_holds_its_antecedent(graph):
+        return False
+    clauses = with_known_roles(clf.write(graph, dialect)[0], dialect).clauses
+    probe = [Clause(clf.MAIN_BOX, "REF", ("y",)), Clause("b0", "EQU", ("y", '"now"'))]
+    return not referee_faults(Clauses((*clauses, *probe)), dialect)
+
+
+def _mention_holds_its_antecedent(graph: Graph) -> bool:
+    """Such a referent would lie in a box of its own."""
+    firsts = clf.first_mentions(graph)
+    for start, node in enumerate(graph.nodes):
+        if node.item.kind is Kind.HELD:
+            ancestor = start
+            for _ in graph.nodes:
+                ancestor = graph.nodes[firsts[ancestor]].parent
+            if ancestor:
+                return True
+    return False

@@ -1,0 +1,121 @@
+"""The lemmas and constants that a phrase spells, each with the name of how it does."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from drsparse.text import numbers, wordnet
+from drsparse.text.words import Word, join_words
+
+_LONGEST_LEMMA = 60  # Characters.
+_LONGEST_NUMBER = 7  # Words.
+PARTICLE_REACH = 6  # How many words after a verb its particle may come.
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def lemmas(phrase: str, pos: str, particles: tuple[str, ...] = ()) -> dict[str, str]:
+    """Returns WordNet's lemmas for a lower-case phrase, alone or with some later `particles`.
+
+    >>> lemmas("gave", "v", ("up",)), lemmas("hot dogs", "n")
+    ({'give': 'inflected', 'give_up': 'particle'}, {'hot_dog': 'inflected'})
+    """
+    if pos not in wordnet.PARTS_OF_SPEECH:
+        return {}
+    joined = phrase.replace(" ", "_").replace("’", "'")
+    first, gap, rest = joined.partition("_")
+    forms = [joined, joined.replace("-", "_"), joined.replace("_", "-"), joined.replace("_", "")]
+    forms += [f"{stem}_{rest}" for stem in wordnet.lemmas(first, pos)] if gap else []
+    found = {
+        lemma: "same" if lemma == joined else "inflected"
+        for form in dict.fromkeys(forms)
+        for lemma in wordnet.lemmas(form, pos)
+    }
+    tails = [*particles, "_".join(particles[:2])] if particles else []
+    compounds = (f"{stem}_{tail}" for stem in [*found, joined] for tail in tails)
+    return found | {lemma: "particle" for lemma in compounds if wordnet.senses(lemma, pos)}
+
+
+def particles(word: str, later: Sequence[str]) -> tuple[str, ...]:
+    """Returns those of the `later` words that can carry on a lemma which `word` starts."""
+    return tuple([other for other in later if other in _sequels(word)]) if later else ()
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _sequels(word: str) -> frozenset[str]:
+    return wordnet.sequels(word).union(*map(wordnet.sequels, wordnet.lemmas(word, "v")))
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def coined(phrase: str, pos: str) -> dict[str, str]:
+    """Returns lemmas for a phrase that WordNet lacks. Every notation can write them.
+
+    >>> coined("florbs", "n"), coined("🐈", "n")
+    ({'florbs': 'coined', 'florb': 'coined s'}, {'cat': 'coined'})
+    """
+    words = re.findall(r"\w+(?:-\w+)*", phrase) or [unicodedata.name(phrase[0], "entity")]
+    word = re.sub(r"\s", "_", "_".join(words).lower())[:_LONGEST_LEMMA].strip("_") or "entity"
+    stems = wordnet.stems(word, pos) if pos in wordnet.PARTS_OF_SPEECH else [word]
+    return {stem: f"coined {word.removeprefix(stem)[-3:]}".strip() for stem in stems}
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def constants(phrase: str) -> dict[str, str]:
+    """Returns the constants that a phrase can stand for.
+
+    >>> constants("Swiss")
+    {'Swiss': 'text', 'switzerland': 'related'}
+    """
+    words = phrase.lower().replace(" - ", " ").split()
+    parts = [part for word in words for part in re.split(r"(?<=\w)[-:](?=\w)", word)]
+    found = {value: manner for manner, value in reversed(list(numbers.readings(words)))}
+    if parts != words:
+        found = {value: f"{manner} apart" for manner, value in numbers.readings(parts)} | found
+    found.setdefault(_writable(phrase), "text")
+    if "." in phrase.strip(".") and phrase.replace(".", "").isalpha():
+        found.setdefault(phrase.replace(".", ""), "initials")
+    for pos in "an":
+        for lemma in lemmas(phrase.lower(), pos):
+            for sense in wordnet.senses(lemma, pos)[:2]:
+                for name in wordnet.synset(sense.synset).names:
+                    found.setdefault(name.replace("_", " "), "related")
+    return found
+
+
+def _writable(phrase: str) -> str:
+    """No notation has room for a double quote in a constant, or for what looks like a concept."""
+    return re.sub(r"\.(?=[nvarx]\.[0-9])", "_", phrase.replace('"', "'"))
+
+
+def comparable(value: str) -> str:
+    """Returns what is the same in SBN's and the clauses' way of writing a constant."""
+    return value.lower().replace("~", " ")
+
+
+def spelt_by(words: Sequence[Word], slot: str, value: str) -> list[int]:
+    """Returns, for each word, the length of the phrase from it that spells `value`, or 0."""
+    if slot.islower():
+        lemma = value.lower().rsplit(".", 2)[0]
+        return [_concept_length(words[start:], slot, lemma) for start in range(len(words))]
+    return [_constant_length(words[start:], comparable(value)) for start in range(len(words))]
+
+
+def _concept_length(words: Sequence[Word], pos: str, lemma: str) -> int:
+    parts = lemma.replace("-", "_").split("_")
+    for length in range(1, min(len(parts) + lemma.count("-"), len(words)) + 1):
+        phrase = join_words(words[:length]).lower()
+        if lemma in lemmas(phrase, pos) or lemma in coined(phrase, pos):
+            return length
+    later = [word.text.lower() for word in words[1 : 1 + PARTICLE_REACH]]
+    tail = tuple(part for part in parts[1:] if part in later)
+    return int(lemma in lemmas(words[0].text.lower(), pos, tail))
+
+
+def _constant_length(words: Sequence[Word], constant: str) -> int:
+    first, reach = words[0].text.lower(), 2
+    if constant.startswith(first) or numbers.value(first) is not None:
+        reach = max(_LONGEST_NUMBER, 2 * len(constant.split()))
+    for length in range(1, min(reach, len(words)) + 1):
+        if constant in map(comparable, constants(join_words(words[:length]))):
+            return length
+    return 0

@@ -1,0 +1,118 @@
+"""Turns an aligned graph into the arrays that the model learns from, with noise."""
+
+import dataclasses
+
+import numpy as np
+
+from drsparse.corpora.pipeline import Arrays
+from drsparse.parsers.lexical import spelling
+from drsparse.parsers.lexical.documents import WINDOW
+from drsparse.parsers.lexical.fillers import FILLER_CLUES, find_slot
+from drsparse.parsers.lexical.graph import Graph
+from drsparse.parsers.lexical.inventory import abstract, slots
+from drsparse.parsers.lexical.model import MAX_EDGES, Lexical
+from drsparse.settings import Settings, Share
+
+_CANDIDATES = 3 * WINDOW
+LENGTHS = {
+    **{f"encoder_{name}": WINDOW for name in ("templates", "shown", "vectors", "clues")},
+    **{
+        f"node_{name}": WINDOW
+        for name in ("items", "words", "pieces", "parents", "targets", "labels")
+    },
+    **{
+        f"filler_{name}": _CANDIDATES
+        for name in ("slots", "nodes", "right", "clues", "glosses", "overlaps")
+    },
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Noise(Settings):
+    """The share of examples, or of words, that are changed in each way.
+
+    Attributes:
+        recombined: Made longer with phrases of other examples. Only SBN is.
+        unpunctuated: Without their last punctuation mark.
+        hidden_words: Words of which the encoder gets only the clues.
+    """
+
+    recombined: Share = 0.25
+    lower_case: Share = 0.06
+    upper_case: Share = 0.02
+    unpunctuated: Share = 0.08
+    hidden_words: Share = 0.05
+
+
+def featurise(
+    model: Lexical, graph: Graph, noise: Noise, chance: np.random.Generator
+) -> Arrays | None:
+    """Returns `None` for a graph that is too long, or has a template that the model lacks."""
+    graph = _retyped(graph, noise, chance)
+    source, (items, templates) = model.source(graph.words), model.index.encode(graph, known=True)
+    if len(source.ids) > WINDOW or len(graph.nodes) > WINDOW or 0 in templates:
+        return None
+    by_piece, vectors = np.zeros(len(source.ids), np.int32), model.pieces.vectors(source.ids)
+    by_piece[source.firsts] = templates
+    for word, start, end in zip(graph.words, source.firsts, [*source.firsts[1:], -1], strict=True):
+        if len(word.text) > 3 and chance.random() < noise.hidden_words:
+            vectors[start:end] = 0
+    targets, labels = np.zeros((2, len(graph.nodes), MAX_EDGES), np.int32)
+    counts = [0] * len(graph.nodes)
+    for node, label, target, _ in graph.edges:
+        if counts[node] < MAX_EDGES:
+            targets[node, counts[node]], labels[node, counts[node]] = (
+                target,
+                model.index.labels[label] + 1,
+            )
+            counts[node] += 1
+    words = np.array([node.word + 1 for node in graph.nodes], np.int32)
+    return {
+        "encoder_templates": by_piece,
+        "encoder_shown": by_piece * (chance.random(len(by_piece)) < chance.uniform(0.3, 0.8)),
+        "encoder_vectors": vectors,
+        "encoder_clues": np.array(source.clues, np.int32),
+        "node_items": np.array(items, np.int32),
+        "node_words": words,
+        "node_pieces": np.array([0, *source.firsts], np.int32)[words],
+        "node_parents": np.array([node.parent for node in graph.nodes], np.int32),
+        "node_targets": targets,
+        "node_labels": labels,
+        **_fillers(model, graph, items),
+    }
+
+
+def _retyped(graph: Graph, noise: Noise, chance: np.random.Generator) -> Graph:
+    words, draw, last = graph.words, chance.random(), len(graph.words) - 1
+    if draw < noise.lower_case + noise.upper_case:
+        case = str.lower if draw < noise.lower_case else str.upper
+        words = [word._replace(text=case(word.text)) for word in words]
+    is_bare = graph.nodes[-1].word < last and last not in graph.joined
+    if is_bare and words[-1].text in ".!?" and chance.random() < noise.unpunctuated:
+        words = words[:-1]
+    return graph._replace(words=words)
+
+
+def _fillers(model: Lexical, graph: Graph, items: list[int]) -> Arrays:
+    """Lists the candidates of each slot that has a choice, with the right one among them."""
+    filled = {node.word for node in graph.nodes}
+    rows, synsets = [(0, 0, 0)], [""]  # Packing needs one, and slot 0 counts as none.
+    clues = [np.zeros((1, FILLER_CLUES), np.int32)]
+    for index, (node, item) in enumerate(zip(graph.nodes, items, strict=True)):
+        shape, values = abstract(node.item, model.inventory.literals)
+        for name, value in zip(slots(shape), values, strict=True):
+            options = model.fillers.candidates(
+                find_slot(graph, filled, node.word, item, name), value
+            )
+            right = [spelling.comparable(value) == spelling.comparable(v) for v in options.values]
+            if any(right) and 1 < len(right) <= _CANDIDATES - len(rows):
+                rows += [(len(clues), index, is_right) for is_right in right]
+                synsets += options.synsets
+                clues.append(options.clues)
+    glosses, columns = model.fillers.glosses(synsets), np.array(rows, np.int32).T
+    return {
+        **dict(zip(("filler_slots", "filler_nodes", "filler_right"), columns, strict=True)),
+        "filler_clues": np.concatenate(clues),
+        "filler_glosses": glosses,
+        "filler_overlaps": glosses @ model.pieces.gist([word.text.lower() for word in graph.words]),
+    }

@@ -1,0 +1,92 @@
+"""What a lexical model starts from: a pretrained encoder, or a trained lexical model."""
+
+import abc
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from flax import traverse_util
+
+from drsparse.errors import DrsparseError
+from drsparse.logic.clauses import Dialect
+from drsparse.models.hub import pretrained_file
+from drsparse.models.lexical import LexicalConfig
+from drsparse.models.pretrained import bert_weights
+from drsparse.parsers import directory
+from drsparse.parsers.lexical import storage
+from drsparse.parsers.lexical.graph import Graph
+from drsparse.parsers.lexical.inventory import Inventory
+from drsparse.parsers.lexical.pieces import TOKENIZER, Pieces
+from drsparse.settings import Settings
+from drsparse.tasks.lexical.examples import find_literals
+
+_TABLE = "embedding/embedding"
+
+
+class LexicalStart(abc.ABC):
+    @abc.abstractmethod
+    def dialect(self, theirs: Dialect) -> Dialect:
+        """Returns the dialect to learn in, given that of the corpus."""
+
+    @abc.abstractmethod
+    def parts(
+        self, graphs: Sequence[Graph], dialect: Dialect
+    ) -> tuple[LexicalConfig, Inventory, Pieces]:
+        """Returns a model's parts, with an inventory that has not counted `graphs` yet."""
+
+    @abc.abstractmethod
+    def weights(self) -> Mapping[str, np.ndarray]: ...
+
+
+@dataclasses.dataclass(frozen=True)
+class FromEncoder(Settings, LexicalStart):
+    """A BERT, RoBERTa or XLM-R, by its name on the hub or its folder."""
+
+    model: str
+    network: LexicalConfig
+
+    def dialect(self, theirs: Dialect) -> Dialect:
+        return theirs
+
+    def parts(
+        self, graphs: Sequence[Graph], dialect: Dialect
+    ) -> tuple[LexicalConfig, Inventory, Pieces]:
+        table = bert_weights(self.model, self.network.encoder)[_TABLE]
+        pieces = Pieces.from_vectors(pretrained_file(self.model, TOKENIZER).read_bytes(), table)
+        return self.network, Inventory(dialect, find_literals(graphs)), pieces
+
+    def weights(self) -> Mapping[str, np.ndarray]:
+        weights = bert_weights(self.model, self.network.encoder)
+        del weights[_TABLE]
+        return weights
+
+
+@dataclasses.dataclass(frozen=True)
+class FromModel(Settings, LexicalStart):
+    """A lexical model's folder, or by default the bundled one. Its inventory grows as needed."""
+
+    model_dir: str | None = None
+
+    @property
+    def _folder(self) -> Path:
+        return directory.find(self.model_dir or directory.BUNDLED)
+
+    def dialect(self, theirs: Dialect) -> Dialect:
+        ours = storage.read(self._folder)[0].inventory.dialect
+        if ours not in (Dialect.SBN, theirs):
+            raise DrsparseError(
+                f"writes the clauses of PMB {ours}, and the examples are in {theirs}; "
+                "start from a model of their kind, or from one that writes SBN",
+                path=self._folder,
+            )
+        return ours
+
+    def parts(
+        self, graphs: Sequence[Graph], dialect: Dialect
+    ) -> tuple[LexicalConfig, Inventory, Pieces]:
+        model = storage.read(self._folder)[0]
+        return model.config, model.inventory, model.pieces
+
+    def weights(self) -> Mapping[str, np.ndarray]:
+        return dict(traverse_util.flatten_dict(directory.read_weights(self._folder), sep="/"))

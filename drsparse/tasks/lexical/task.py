@@ -1,0 +1,154 @@
+"""The task of picking each word's template, and linking and filling the nodes."""
+
+import contextlib
+import dataclasses
+import functools
+import itertools
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import grain
+import jax
+import numpy as np
+from jaxtyping import Array
+
+from drsparse.corpora import pipeline
+from drsparse.corpora.corpus import Corpus
+from drsparse.errors import DrsparseError
+from drsparse.logic.clauses import Dialect
+from drsparse.parsers.lexical import storage
+from drsparse.parsers.lexical.graph import Graph
+from drsparse.parsers.lexical.model import Lexical
+from drsparse.parsers.lexical.parser import LexicalParser
+from drsparse.parsers.lexical.search import LinkConfig
+from drsparse.settings import Positive, Share
+from drsparse.tasks.corpus_task import CorpusTask
+from drsparse.tasks.evaluation import metrics, predict
+from drsparse.tasks.lexical import examples
+from drsparse.tasks.lexical.features import LENGTHS, Noise, featurise
+from drsparse.tasks.lexical.loss import loss
+from drsparse.tasks.lexical.recombination import Recombiner
+from drsparse.tasks.lexical.starts import LexicalStart
+from drsparse.training.task import Measures
+
+_log = logging.getLogger(__name__)
+
+
+@dataclasses.dataclass
+class _Prepared:
+    parser: LexicalParser
+    examples: list[tuple[Graph, Recombiner | None]]
+
+
+@dataclasses.dataclass(frozen=True)
+class LexicalTask(CorpusTask):
+    """Trains the lexical parser on SBN or on clauses.
+
+    Attributes:
+        mixture: More corpora of the same release, each with how often an epoch goes through it.
+            The score is the mean over those that have the split.
+    """
+
+    start: LexicalStart
+    mixture: dict[str, Positive] = dataclasses.field(default_factory=dict)
+    noise: Noise = dataclasses.field(default_factory=Noise)
+    links: LinkConfig = dataclasses.field(default_factory=LinkConfig, compare=False)
+    label_smoothing: Share = 0.05
+
+    @functools.cached_property
+    def _corpora(self) -> dict[Corpus, int]:
+        names = {self.corpus.name: 1} | self.mixture
+        corpora = {Corpus(name, self.corpus.data_dir): repeats for name, repeats in names.items()}
+        if len(releases := {corpus.release for corpus in corpora}) > 1:
+            raise DrsparseError(
+                f"the mixture has the releases {' and '.join(sorted(releases))}, and each one's "
+                "training set holds the others' test sentences; keep to one"
+            )
+        return corpora
+
+    @property
+    def _prepared(self) -> _Prepared:
+        prepared: _Prepared = self.__dict__["prepared"]
+        return prepared
+
+    @property
+    def model(self) -> Lexical:
+        """The model that `prepare` made."""
+        return self._prepared.parser.model
+
+    def fingerprint(self, eval_split: str) -> str:
+        others = (corpus.digest("train")[:8] for corpus in self._corpora if corpus != self.corpus)
+        return super().fingerprint(eval_split) + "".join(others)
+
+    def prepare(self, folder: Path) -> None:
+        if self.corpus.dialect is Dialect.GMB:
+            raise DrsparseError(
+                "the lexical parser learns from SBN or the PMB's clauses, not terms"
+            )
+        dialect, own_roles = self.start.dialect(self.corpus.dialect), self.corpus.release == "own"
+        groups = [
+            examples.read_graphs(c.entries("train"), dialect, own_roles) for c in self._corpora
+        ]
+        graphs = list(itertools.chain.from_iterable(groups))
+        config, inventory, pieces = self.start.parts(graphs, dialect)
+        windows = iter(
+            examples.aligned_windows(graphs, inventory, lambda w: len(pieces.split(w.text)))
+        )
+        mixed: list[tuple[Graph, Recombiner | None]] = []
+        for group, repeats in zip(groups, self._corpora.values(), strict=True):
+            own = [window for each in itertools.islice(windows, len(group)) for window in each]
+            inventory.learn(own)
+            recombiner = (
+                Recombiner(own) if dialect is Dialect.SBN and self.noise.recombined else None
+            )
+            mixed += [(graph, recombiner) for graph in own] * repeats
+        if not mixed:
+            raise DrsparseError("no example is well-formed; `drsparse check` says why")
+        model = Lexical(config, inventory, pieces)
+        _log.info(
+            "training on %d examples, with %d templates", len(mixed), len(inventory.templates)
+        )
+        storage.write(folder, model, self.links)
+        self.__dict__["prepared"] = _Prepared(LexicalParser(model, self.links), mixed)
+
+    def _featurise(
+        self, example: tuple[Graph, Recombiner | None], chance: np.random.Generator
+    ) -> pipeline.Arrays | None:
+        graph, recombiner = example
+        if recombiner and chance.random() < self.noise.recombined:
+            longer = featurise(self.model, recombiner.grow(graph, chance), self.noise, chance)
+            return longer or featurise(self.model, graph, self.noise, chance)
+        return featurise(self.model, graph, self.noise, chance)
+
+    def init(self, key: Array) -> Any:
+        with contextlib.closing(iter(self.batches(1, 0, 0, 1))) as batches:
+            batch = next(batches)
+        method = functools.partial(loss, self.model, 0)
+        return self.model.network.init(key, batch, method=method)["params"]
+
+    def pretrained(self) -> Mapping[str, np.ndarray]:
+        return self.start.weights()
+
+    def batches(self, size: int, seed: int, host: int, hosts: int) -> grain.IterDataset[Any]:
+        records = self._prepared.examples
+        return pipeline.batches(records, self._featurise, LENGTHS, size, seed, True, host, hosts)
+
+    def loss(self, params: Any, batch: Mapping[str, Array], key: Array | None) -> Measures:
+        method = functools.partial(loss, self.model, self.label_smoothing)
+        return dict(self.model.apply(method, params, batch, key))
+
+    def evaluate(self, params: Any, split: str) -> dict[str, float]:
+        parser = self._prepared.parser
+        parser.params = jax.device_put(params)
+        scores = {
+            c.name: metrics(*predict(parser, c.entries(split)))
+            for c in self._corpora
+            if split in c.splits
+        }
+        if len(scores) == 1:
+            return scores[self.corpus.name]
+        each = {name: own["official_f1"] for name, own in scores.items()}
+        faults = sum(own["ill_formed"] for own in scores.values())
+        return {"official_f1": sum(each.values()) / len(each), **each, "ill_formed": faults}

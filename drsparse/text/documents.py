@@ -1,0 +1,57 @@
+"""Reads the texts to parse: a file of lines, JSON Lines, or a folder with a text in each file."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from drsparse.errors import DrsparseError
+from drsparse.files import STANDARD_STREAM, display_name, read_text, split_lines
+
+LAYOUTS = ("lines", "jsonl")
+_JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
+
+
+class Document(NamedTuple):
+    """A text, with its id if it has one, and the file and line that messages name it by."""
+
+    text: str
+    id: str | None
+    path: str
+    line: int | None
+
+
+def read_documents(path: str, layout: str | None = None) -> list[Document]:
+    """Returns the documents of a folder or a file, whose `layout` is by default as it ends."""
+    if path != STANDARD_STREAM and Path(path).is_dir():
+        return list(_folder(Path(path)))
+    name, lines = display_name(path), enumerate(split_lines(read_text(path)), 1)
+    if layout == "jsonl" or (layout is None and path.lower().endswith(_JSON_ENDINGS)):
+        return [_record(line, name, number) for number, line in lines]
+    return [Document(line, None, name, number) for number, line in lines]
+
+
+def _folder(folder: Path) -> Iterator[Document]:
+    names = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    names = [name for name in names if not any(part.startswith(".") for part in name.parts)]
+    if not names:
+        raise DrsparseError("holds no files", path=folder)
+    for name in names:
+        yield Document(read_text(folder / name), name.as_posix(), str(folder / name), None)
+
+
+def _record(line: str, path: str, number: int) -> Document:
+    if not line.strip():
+        return Document("", None, path, number)
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    fields = (
+        {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+    )
+    if not isinstance(fields.get("text"), str):
+        cause = 'expected an object such as {"id": "a", "text": "It rains."} on each line'
+        raise DrsparseError(cause, path=path, line=number)
+    identifier = fields.get("id")
+    return Document(fields["text"], None if identifier is None else str(identifier), path, number)
