@@ -11,9 +11,9 @@ from drsparse.parsers import directory
 from drsparse.tasks.configuration import configure
 
 _Path: TypeAlias = str | os.PathLike[str]
-_WORDS_PER_STEP = 150
+_WORDS_PER_STEP = 300
 _EPOCHS = 10
-_FEWEST_STEPS = 60
+_FEWEST_STEPS = 50
 _EVALUATIONS = 4
 
 

@@ -26,7 +26,8 @@ def learn_lemmas(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 class Lemmatiser:
     """Recalls the lemmas of known words, and treats other words like those that end alike.
 
-    >>> lemmatise = Lemmatiser({"cities": "city", "cats": "cat", "bus": "bus"}, lambda word: False)
+    >>> known = {"cities": "city", "cats": "cat", "hats": "hat", "bus": "bus"}
+    >>> lemmatise = Lemmatiser(known, lambda word: False)
     >>> [lemmatise(word) for word in ["ponies", "dogs", "virus", "1,300"]]
     ['pony', 'dog', 'virus', '1300']
     """

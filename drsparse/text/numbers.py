@@ -11,6 +11,7 @@ _DIGITS = re.compile(
     r"([0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,20})(?:[.,]([0-9]{1,20}))?(?:[^\W\d]{1,2})?"
 ).fullmatch
 _CLOCK = re.compile(r"([0-9]{1,2})[:.h]([0-5][0-9])(?:[ap]\.?m\.?)?").fullmatch
+_MONTHS = "january february march april may june july august september october november december"
 _FILLERS = 2  # How many other words may follow or part a number's, as "and" and "o'clock" do.
 
 
@@ -25,9 +26,26 @@ def value(word: str) -> Decimal | None:
         return Decimal(f"{digits[1].replace(',', '')}.{digits[2] or ''}")
     if len(word) < 3:  # WordNet has the Roman numerals.
         return None
-    senses = (sense for pos in "an" for sense in wordnet.senses(word, pos)[:2])
+    by_pos = [wordnet.senses(word, pos) for pos in "an"]
+    if not _values([sense for senses in by_pos for sense in senses[:2]]):
+        return None
+    return min(_values([sense for senses in by_pos for sense in senses]))  # The short scale.
+
+
+def _values(senses: list[wordnet.Sense]) -> list[Decimal]:
     names = (name for sense in senses for name in wordnet.synset(sense.synset).names)
-    return min((Decimal(name) for name in names if name.isdigit()), default=None)
+    return [Decimal(name) for name in names if name.isdigit()]
+
+
+def month(word: str) -> str | None:
+    """Returns the number of the month that a word names or abbreviates.
+
+    >>> month("Sept."), month("March"), month("ma")
+    ('9', '3', None)
+    """
+    start = word.lower().removesuffix(".")
+    numbers = (number for number, name in enumerate(_MONTHS.split(), 1) if name.startswith(start))
+    return next(map(str, numbers), None) if len(start) > 2 else None
 
 
 def readings(words: Sequence[str]) -> Iterator[tuple[str, str]]:

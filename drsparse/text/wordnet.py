@@ -113,7 +113,8 @@ def find_sense(concept: str) -> Sense | None:
 
 def stems(word: str, pos: str) -> list[str]:
     """Returns a lower-case word, and each lemma that it could be a form of, if that existed."""
-    regular = (word[: -len(end)] + new for end, new in _RULES[pos] if word[1:].endswith(end))
+    tail = word[1:]
+    regular = [word[: -len(end)] + new for end, new in _RULES[pos] if tail.endswith(end)]
     return list(dict.fromkeys([word, *_entry(word).get(pos.upper(), "").split(), *regular]))
 
 

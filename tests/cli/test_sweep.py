@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -191,7 +192,10 @@ def test_the_mean_leaves_out_a_seed_that_failed(calls, capsys, monkeypatch, how,
 
 
 @pytest.mark.parametrize(("name", "deaf"), [("SIGINT", False), ("SIGTERM", True)])
-def test_a_stopped_sweep_leaves_no_process_and_resumes(calls, monkeypatch, name, deaf):
+def test_a_stopped_sweep_leaves_no_process_and_resumes(calls, monkeypatch, request, name, deaf):
+    # A shell starts a background job with Ctrl-C ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, previous))
     with monkeypatch.context() as patch:
         patch.setenv("HANG", "RANDOM_SEED=1")
         patch.setenv("SIGNAL", name)

@@ -53,7 +53,7 @@ def test_all_of_release_1_builds_with_the_thesiss_splits(corpora, tmp_path, caps
     )
     dev = list(tfds.data_source("gmb/sentence", split="dev", data_dir=tmp_path, download=False))
     assert {example["id"][:2] for example in dev} == {b"p1"}
-    assert sum((example["derivation"]["children"] == 0).sum() for example in dev) == 8037
+    assert sum(list(example["derivation"]["children"]).count(0) for example in dev) == 8037
     records = Corpus("gmb/sentence", str(tmp_path)).split("dev", ("text", "tokens"))
     assert sum(split_words(record["text"]) == record["tokens"] for record in records) > 0.97 * 423
 

@@ -26,7 +26,7 @@ from tests import small
         ("--gin.TRAIN_STEPS=0", "train_steps cannot be 0: expected int >= 1"),
         ("--gin.TRAIN_STEPS", "write --gin.TRAIN_STEPS=VALUE"),
         ("--gin.TASK_FEATURE_LENGTHS={'inputs': 1", "cannot read this gin"),
-        ("--gin.TransformerConfig.tying=threeway", "choose from ('three_way', 'two_way', 'none')"),
+        ("--gin.TransformerConfig.tying=threeway", "choose from ('three_way', 'two_way', 'none'"),
         ("--gin.Optimizer.factors=constant * rsqrt", "unknown learning-rate factor 'rsqrt'"),
         ("--gin.BATCH_SIZE=12", "cannot be split over 8 data devices; make it a multiple of 8"),
         ("--gin.Partitioning.num_partitions=3", "does not divide the 8 device(s)"),

@@ -6,13 +6,12 @@ from drsparse.formats import Note
 from drsparse.formats.sbn_syntax import split_concept
 from drsparse.logic.clauses import Clause, Clauses, Dialect, quoted
 from drsparse.logic.signatures import SIGNATURES
-from drsparse.parsers.lexical.graph import BOXES, SAME, Graph, Item, Kind, Node
+from drsparse.parsers.lexical.graph import BOXES, SAME, Edge, Graph, Item, Kind, Node
 
 DEICTICS = [Node(Item(Kind.DEICTIC, name)) for name in ("speaker", "hearer")]
 BINARY = ("IMP", "DIS", "DUP")
 PRESUPPOSITION = "PRESUPPOSITION"
 IN_TARGET = "@"  # Ends the label of a role that stands in its second argument's box.
-MAIN_BOX = "b1"
 
 
 def write(graph: Graph, dialect: Dialect) -> tuple[Clauses, tuple[Note, ...]]:
@@ -28,6 +27,39 @@ def first_mentions(graph: Graph) -> list[int]:
         if label == SAME:
             firsts[source] = firsts[target]
     return firsts
+
+
+def dependencies(graph: Graph) -> dict[int, set[int]]:
+    """Returns whose referents the root uses, and each presupposition that it depends on."""
+    firsts, presupposed = first_mentions(graph), _presupposed(graph)
+
+    def top(node: int) -> int:
+        while node and node not in presupposed:
+            node = graph.nodes[firsts[node]].parent
+        return node
+
+    uses = collections.defaultdict(set)
+    for user, used in (_ends(graph, edge) for edge in graph.edges):
+        if graph.nodes[used].item.kind is Kind.REFERENT:
+            uses[top(user)].add(top(used))
+    reached, pending = {}, [0]
+    while pending:
+        if (box := pending.pop()) not in reached:
+            reached[box] = uses[box] - {box}
+            pending += reached[box]
+    return reached
+
+
+def _presupposed(graph: Graph) -> set[int]:
+    """Returns the boxes that no clause ties to another, as release 2.2.0 has them."""
+    return {index for index, node in enumerate(graph.nodes) if node.item == Item(Kind.PRESUPPOSED)}
+
+
+def _ends(graph: Graph, edge: Edge) -> tuple[int, int]:
+    """Returns the end in whose box a role stands, and the other. The speaker has no box."""
+    source, label, target, _ = edge
+    first, second = (target, source) if label.endswith(IN_TARGET) else (source, target)
+    return (second, first) if graph.nodes[first].item.kind is Kind.DEICTIC else (first, second)
 
 
 def _constant(text: str) -> str:
@@ -49,12 +81,12 @@ class _Writer:
             if (item.head in BINARY and item.kind is Kind.BOX and self._pair(index) is None)
             or (item.kind is Kind.SECOND and self._pair(parent) != index)
         }
-        self._dissolved |= self._unused_presuppositions()
+        self._dissolved |= _presupposed(graph) - dependencies(graph).keys()
         self._name_nodes()
         roles = collections.defaultdict(list)
         for edge in graph.edges:
             if edge.label != SAME:
-                roles[edge.target if edge.label.endswith(IN_TARGET) else edge.source].append(edge)
+                roles[_ends(graph, edge)[0]].append(edge)
         for index, node in enumerate(self._nodes):
             if node.item.kind not in BOXES:
                 self._write_argument(index)
@@ -80,26 +112,6 @@ class _Writer:
 
     def _home(self, node: int) -> str:
         return self._names[self._box(node)]
-
-    def _unused_presuppositions(self) -> set[int]:
-        """Returns those that the main box does not depend on, even through others."""
-        unused = {i for i, node in enumerate(self._nodes) if node.item == Item(Kind.PRESUPPOSED)}
-
-        def top(node: int) -> int:
-            while node and node not in unused:
-                node = self._nodes[self._first[node]].parent
-            return node
-
-        uses = collections.defaultdict(set)
-        for source, label, target, _ in self._graph.edges:
-            user, used = (target, source) if label.endswith(IN_TARGET) else (source, target)
-            if self._nodes[used].item.kind is Kind.REFERENT:
-                uses[top(user)].add(top(used))
-        reached = [0]
-        for box in reached:
-            reached += uses[box] & unused
-            unused -= uses[box]
-        return unused
 
     def _is_segment(self, node: int) -> bool:
         kind, head, _ = self._nodes[node].item
@@ -127,7 +139,7 @@ class _Writer:
             elif kind is Kind.REFERENT:
                 self._names.append(fresh((split_concept(head) or "p")[-1]))
             else:
-                self._names.append(_constant(head))
+                self._names.append("" if kind in BOXES else _constant(head))
         self._containers: dict[int, str] = {}
 
     def _container(self, segment: int) -> str:

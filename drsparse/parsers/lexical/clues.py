@@ -7,21 +7,27 @@ from collections.abc import Iterable, Sequence
 
 from drsparse.parsers.lexical import spelling
 from drsparse.text import numbers, wordnet
+from drsparse.text.words import Word, join_words
 
 WORD_CLUES = 11
 _LONGEST_COMPOUND = 4
 
 
+@functools.lru_cache(maxsize=1 << 14)
+def _hash(clue: str) -> int:
+    return zlib.crc32(clue.encode(errors="replace"))
+
+
 def hashed(clues: Iterable[str], count: int, rows: int) -> list[int]:
     """Returns `count` ids. 0 stands for no clue. The hash is part of a model's format."""
-    ids = [1 + zlib.crc32(clue.encode(errors="replace")) % (rows - 1) for clue in clues][:count]
+    ids = [1 + _hash(clue) % (rows - 1) for clue in clues][:count]
     return ids + [0] * (count - len(ids))
 
 
-def word_clues(words: Sequence[str], rows: int) -> list[list[int]]:
+def word_clues(words: Sequence[Word], rows: int) -> list[list[int]]:
     """Returns the clues of each word of a sentence."""
-    marks = _compounds([word.lower() for word in words])
-    return [_clues(word, mark, rows) for word, mark in zip(words, marks, strict=True)]
+    marks = _compounds(words)
+    return [_clues(word.text, mark, rows) for word, mark in zip(words, marks, strict=True)]
 
 
 @functools.lru_cache(maxsize=1 << 15)
@@ -52,18 +58,18 @@ def _shape(character: str) -> str:
     return "9" if character.isdigit() else "."
 
 
-def _compounds(words: Sequence[str]) -> list[str]:
+def _compounds(sentence: Sequence[Word]) -> list[str]:
     """Marks the words that may be part of one of WordNet's lemmas of several words."""
-    marks = [""] * len(words)
+    words, marks = [word.text.lower() for word in sentence], [""] * len(sentence)
     for start, word in enumerate(words):
         later = words[start + 1 : start + 1 + spelling.PARTICLE_REACH]
         for particle in spelling.particles(word, later):
             at = start + 1 + later.index(particle)
             if at > start + 1 and "particle" in spelling.lemmas(word, "v", (particle,)).values():
                 marks[start], marks[at] = marks[start] or "verb", marks[at] or "particle"
-        if later and (spelling.particles(word, later[:1]) or _is_plural_end(word, later[0])):
+        if later and _may_continue(word, later[0]):
             for end in range(start + 2, min(start + _LONGEST_COMPOUND, len(words)) + 1):
-                phrase = " ".join(words[start:end])
+                phrase = join_words(sentence[start:end]).lower()
                 if parts := [
                     pos for pos in wordnet.PARTS_OF_SPEECH if spelling.lemmas(phrase, pos)
                 ]:
@@ -74,5 +80,8 @@ def _compounds(words: Sequence[str]) -> list[str]:
     return marks
 
 
-def _is_plural_end(word: str, following: str) -> bool:
-    return not wordnet.sequels(word).isdisjoint(wordnet.lemmas(following, "n"))
+def _may_continue(word: str, following: str) -> bool:
+    forms = [following, *wordnet.lemmas(following, "n")]
+    return bool(
+        spelling.particles(word, forms) or (following[0] in "'’" and wordnet.sequels(word + "'s"))
+    )

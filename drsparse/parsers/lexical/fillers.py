@@ -11,9 +11,9 @@ from jaxtyping import Float, Int
 from drsparse.parsers.lexical import spelling
 from drsparse.parsers.lexical.clues import hashed
 from drsparse.parsers.lexical.graph import Graph
-from drsparse.parsers.lexical.inventory import Inventory, memory_keys
+from drsparse.parsers.lexical.inventory import SLOT, Inventory, memory_keys
 from drsparse.parsers.lexical.pieces import Pieces
-from drsparse.text import wordnet
+from drsparse.text import numbers, wordnet
 from drsparse.text.words import join_words
 
 FILLER_CLUES = 14
@@ -75,7 +75,7 @@ class Fillers:
         return self._pieces.gist(wordnet.synset(key).keywords if key else [])
 
     def _recalled(self, key: str, own: str | None) -> dict[str, int]:
-        counts = collections.Counter(self._inventory.fillers.get(key, {})).most_common()
+        counts = sorted(self._inventory.fillers.get(key, {}).items(), key=lambda pair: -pair[1])
         return {value: left for value, count in counts if (left := count - (value == own))}
 
     def _find_commonest(self, key: str) -> list[str]:
@@ -122,7 +122,8 @@ class Fillers:
             (s, source) for lemma, source in lemmas.items() for s in wordnet.senses(lemma, pos)
         ]
         senses.sort(key=lambda pair: pair[0].name[-2:])  # So that a cut spares every lemma.
-        is_named = bool(self._inventory.items[slot.item].attributes)
+        attributes = self._inventory.items[slot.item].attributes
+        is_named = ("Name", SLOT) in attributes
         yield from ((sense.name, source) for sense, source in senses[: 4 if is_named else None])
         if is_named:
             kinds = (kind for sense, _ in senses[:3] for kind in wordnet.synset(sense.synset).kinds)
@@ -135,10 +136,13 @@ class Fillers:
             for lemma, source in spelling.coined(phrase, pos).items():
                 yield f"{lemma}.{pos}.01", source
             yield from ((value, "stem") for value in list(self._recalled(stem, own))[:_COMMONEST])
-        if is_named:
+        if is_named or (attributes and not senses):
             yield from ((value, "common") for value in self._commonest(f"{pos}#{slot.item}"))
 
     def _constants(self, slot: Slot) -> Iterator[tuple[str, str]]:
+        if slot.name == "MonthOfYear" and (month := numbers.month(slot.phrase)):
+            yield month, "recalled"
+            return
         yield from spelling.constants(slot.phrase).items()
         for word, side in zip(slot.others, ("before", "after"), strict=False):
             readings = spelling.constants(word).items() if word else ()
@@ -150,6 +154,7 @@ class Fillers:
             )
 
 
+@functools.cache
 def _size(count: int) -> int:
     return min(max(count, 0).bit_length(), 6)
 

@@ -16,12 +16,13 @@ from drsparse.models.stack import segment_mask
 from drsparse.parsers.lexical.clues import WORD_CLUES, word_clues
 from drsparse.parsers.lexical.fillers import Fillers
 from drsparse.parsers.lexical.graph import ARGUMENTS, BOXES, Kind
-from drsparse.parsers.lexical.inventory import Index, Inventory
+from drsparse.parsers.lexical.inventory import JOINED, Index, Inventory
 from drsparse.parsers.lexical.pieces import Pieces
 from drsparse.text.words import Word
 
 MAX_EDGES = 6  # From one node.
 PARENTS = 3  # How many of a node's likeliest parents the search may try.
+PICKED, UNJOINED, REFERRING = range(3)
 _SURE = 0.9  # The probability above which the first pass settles a word's template.
 _NO_CLUES = [0] * WORD_CLUES
 _NO_PARENT = (Kind.ROOT, Kind.DEICTIC)
@@ -36,13 +37,14 @@ class Source(NamedTuple):
 
 
 class Tags(NamedTuple):
-    """Each piece's state and template, and its best template among those with a referent."""
+    """Each piece's state, and three templates with their probabilities.
+
+    They are the one it has picked, its best but for joining, and its best with a referent.
+    """
 
     states: Any
     templates: Any
     confidences: Any
-    referring: Any
-    referring_confidences: Any
 
 
 class Links(NamedTuple):
@@ -77,7 +79,7 @@ class Lexical:
     def source(self, words: Sequence[Word]) -> Source:
         texts = [word.text for word in words]
         ids, clues, firsts = [self.pieces.start], [_NO_CLUES], []
-        for text, own in zip(texts, word_clues(texts, self.config.clue_rows), strict=True):
+        for text, own in zip(texts, word_clues(words, self.config.clue_rows), strict=True):
             pieces = self.pieces.split(text)
             firsts.append(len(ids))
             ids += pieces
@@ -118,8 +120,13 @@ class Lexical:
                 settles &= best > jnp.where(together, best[:, None], 1).min(axis=-1)
             picked = jnp.where(settles, chances.argmax(axis=-1), picked)
             confidences = jnp.where(settles, best, confidences)
-        referring = jnp.where(self._refers, first, -1)
-        return Tags(states, picked, confidences, referring.argmax(axis=-1), referring.max(axis=-1))
+        alone = np.arange(len(vectors)) != JOINED
+        others = jnp.where(np.stack([alone, self._refers]), first[..., None, :], -1)
+        return Tags(
+            states,
+            jnp.concatenate([picked[..., None], others.argmax(axis=-1)], axis=-1),
+            jnp.concatenate([confidences[..., None], others.max(axis=-1)], axis=-1),
+        )
 
     def _link(self, network: LexicalNetwork, batch: Batch) -> Links:
         nodes = network.linker.nodes(batch, batch["node_states"])

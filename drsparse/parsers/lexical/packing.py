@@ -8,7 +8,7 @@ import numpy as np
 
 from drsparse.parsers.lexical.documents import WINDOW
 
-_ROWS = 16
+ROWS = 16
 _FEW_ROWS = 6  # Up to so many are run one by one.
 _SHORT_ROW = 24
 
@@ -71,8 +71,8 @@ def _batches(sizes: Sequence[int]) -> Iterator[tuple[list[list[int]], int, int]]
         row = with_room[room].pop() if room < WINDOW else rows[-1]
         row.append(window)
         with_room[room - size].append(row)
-    for start in range(0, len(rows), _ROWS):
-        if len(group := rows[start : start + _ROWS]) > _FEW_ROWS:
-            yield group, _ROWS, WINDOW
+    for start in range(0, len(rows), ROWS):
+        if len(group := rows[start : start + ROWS]) > _FEW_ROWS:
+            yield group, ROWS, WINDOW
         else:
             yield from (([row], 1, WINDOW) for row in group)

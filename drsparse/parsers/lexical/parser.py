@@ -1,6 +1,9 @@
 """The lexical parser: tags windows of text, links their nodes, and fills the slots."""
 
+import concurrent.futures
+import contextlib
 import functools
+import gc
 import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,14 +18,27 @@ from drsparse.models.lexical import filler_scores
 from drsparse.parsers import directory
 from drsparse.parsers.lexical import clf, documents, sbn, search, storage
 from drsparse.parsers.lexical.fillers import find_slot
-from drsparse.parsers.lexical.graph import Graph, Kind, Node
-from drsparse.parsers.lexical.inventory import JOINED, fill, slots
+from drsparse.parsers.lexical.graph import Graph, Node
+from drsparse.parsers.lexical.inventory import fill, slots
 from drsparse.parsers.lexical.model import Lexical, Links, Tags
-from drsparse.parsers.lexical.packing import run_packed
+from drsparse.parsers.lexical.nodes import unfold
+from drsparse.parsers.lexical.packing import ROWS, run_packed
 from drsparse.parsers.parser import Parse, Parser
 from drsparse.text.words import Word
 
-_PIECES_AT_ONCE = 12_000  # Bounds the memory, however long a document is.
+_LOAD = 3 * ROWS * documents.WINDOW - 24  # Pieces to read at once: three batches, nearly full.
+
+
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """Parsing makes many tuples and no cycles, and looking for those would take a third of it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class LexicalParser(Parser):
@@ -31,6 +47,7 @@ class LexicalParser(Parser):
     def __init__(self, model: Lexical, config: search.LinkConfig, params: Any = None) -> None:
         self.model, self.config, self.params = model, config, params
 
+    @_without_collection()
     def _parse(self, texts: Sequence[str]) -> list[Parse]:
         groups = list(map(self._windows, texts))
         graphs = self._graphs(groups)
@@ -43,20 +60,23 @@ class LexicalParser(Parser):
         return parses
 
     def _windows(self, text: str) -> list[list[Word]]:
-        words, split = documents.read_words(text), self.model.pieces.split
-        runs = documents.windows(text, words, lambda word: len(split(word.text)))
+        words = documents.read_words(text)
+        runs = documents.windows(text, words, self.model.pieces.count)
         return [words[run.start : run.stop] for run in runs]
 
     def _graphs(self, groups: Sequence[list[list[Word]]]) -> Iterator[Graph]:
-        pending: list[list[Word]] = []
-        size = 0
+        """Two threads take turns, so that one runs Python while the other waits for the network."""
+        loads, size = [list[list[Word]]()], 0
         for window in itertools.chain.from_iterable(groups):
-            pending.append(window)
-            if (size := size + len(window) + 3) > _PIECES_AT_ONCE:
-                yield from self._read(pending)
-                pending, size = [], 0
-        if pending:
-            yield from self._read(pending)
+            pieces = 2 + sum(map(self.model.pieces.count, window))
+            if (size := size + pieces) > _LOAD:
+                loads.append([])
+                size = pieces
+            loads[-1].append(window)
+        if len(loads) == 1:
+            return iter(self._read(loads[0]) if loads[0] else ())
+        with concurrent.futures.ThreadPoolExecutor(2) as pool:
+            return itertools.chain.from_iterable(list(pool.map(self._read, loads)))
 
     def _read(self, windows: Sequence[list[Word]]) -> list[Graph]:
         model, inventory = self.model, self.model.inventory
@@ -64,9 +84,9 @@ class LexicalParser(Parser):
         choices = [array.tolist() for array in tags[1:]]
         graphs, items, places, words = [], [], [], []
         for window, own, start in zip(windows, firsts, starts, strict=True):
-            graph, ids = self._nodes(window, *([array[at] for at in own] for array in choices))
-            graphs.append(graph)
-            items += ids
+            picks, chances = ([each[at] for at in own] for each in choices)
+            graphs.append(graph := unfold(window, picks, chances, inventory))
+            items += [model.index.items[node.item] for node in graph.nodes]
             places += [own[node.word] if node.word >= 0 else start for node in graph.nodes]
             words += [node.word + 1 for node in graph.nodes]
         sizes = [len(graph.nodes) for graph in graphs]
@@ -96,36 +116,6 @@ class LexicalParser(Parser):
         }
         tag = functools.partial(self.model.tag, self.params)
         return run_packed(tag, "encoder", sizes, features), firsts, starts
-
-    def _nodes(
-        self,
-        words: list[Word],
-        templates: list[int],
-        confidences: list[float],
-        referring: list[int],
-        chances: list[float],
-    ) -> tuple[Graph, list[int]]:
-        """A meaning needs a referent, so if no word has picked one, the likeliest word does."""
-        inventory = self.model.inventory
-        items = inventory.items
-        if not any(
-            items[i].kind is Kind.REFERENT for t in templates for i in inventory.templates[t]
-        ):
-            best = chances.index(max(chances))
-            templates[best], confidences[best] = referring[best], chances[best]
-        nodes, joined = inventory.preamble, set()
-        ids = [self.model.index.items[node.item] for node in nodes]
-        is_open = False  # Whether the latest phrase has a slot, which more words can help to fill.
-        for word, template in enumerate(templates):
-            if template == JOINED and is_open:
-                joined.add(word)
-                continue
-            if template == JOINED and words[word].text.isalnum():
-                template, confidences[word] = referring[word], chances[word]
-            ids += (own := inventory.templates[template])
-            nodes += [Node(items[item], 0, word, confidences[word]) for item in own]
-            is_open = any(slots(items[item]) for item in own)
-        return Graph(words, nodes, [], frozenset(joined)), ids
 
     def _fill(self, graphs: Sequence[Graph], items: list[int], queries: np.ndarray) -> None:
         fillers, table = self.model.fillers, np.asarray(self.params["linker"]["clues"]["embedding"])

@@ -12,6 +12,7 @@ from jaxtyping import Float
 from drsparse.errors import DrsparseError
 from drsparse.files import replacing
 from drsparse.parsers.directory import quantise
+from drsparse.text.words import Word
 
 TOKENIZER, VECTORS = "tokenizer.json", "pieces.npy"
 MAX_PIECES = 6  # Of a longer word, the encoder reads the start and the end.
@@ -56,6 +57,9 @@ class Pieces:
         text = word[:200].replace("’", "'")
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids or [self.end]
         return ids if len(ids) <= MAX_PIECES else [*ids[: MAX_PIECES - 1], ids[-1]]
+
+    def count(self, word: Word) -> int:
+        return len(self.split(word.text))
 
     def vectors(self, ids: Sequence[int] | np.ndarray) -> Float[np.ndarray, "... width"]:
         return self._values[ids] * self._scales[ids, None]

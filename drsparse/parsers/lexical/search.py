@@ -1,9 +1,10 @@
 """Picks each node's parent and edges, the surest first, among those that the notation allows."""
 
 import dataclasses
+import graphlib
 from collections.abc import Iterator, Sequence
 
-from drsparse.logic.clauses import Clause, Clauses, Dialect
+from drsparse.logic.clauses import Dialect
 from drsparse.logic.referee import referee_faults
 from drsparse.logic.signatures import with_known_roles
 from drsparse.parsers.lexical import clf
@@ -24,8 +25,8 @@ class LinkConfig(Settings):
         joining_threshold: For one between parts of a window that nothing else links.
     """
 
-    threshold: Share = 0.5
-    joining_threshold: Share = 0.05
+    threshold: Share = 0.7
+    joining_threshold: Share = 0.2
 
 
 def link(graph: Graph, links: Links, inventory: Inventory, config: LinkConfig) -> Graph:
@@ -121,12 +122,14 @@ def _accessible(graph: Graph, edges: list[Edge], dialect: Dialect) -> Graph:
 
 
 def _is_well_formed(graph: Graph, dialect: Dialect) -> bool:
-    """Also requires the root to be the main box, so that windows can be joined at their roots."""
+    """Also keeps presuppositions from depending on their users, so that windows can be joined."""
     if _mention_holds_its_antecedent(graph):
         return False
-    clauses = with_known_roles(clf.write(graph, dialect)[0], dialect).clauses
-    probe = [Clause(clf.MAIN_BOX, "REF", ("y",)), Clause("b0", "EQU", ("y", '"now"'))]
-    return not referee_faults(Clauses((*clauses, *probe)), dialect)
+    try:
+        graphlib.TopologicalSorter(clf.dependencies(graph)).prepare()
+    except graphlib.CycleError:
+        return False
+    return not referee_faults(with_known_roles(clf.write(graph, dialect)[0], dialect), dialect)
 
 
 def _mention_holds_its_antecedent(graph: Graph) -> bool:

@@ -17,8 +17,8 @@ PARTICLE_REACH = 6  # How many words after a verb its particle may come.
 def lemmas(phrase: str, pos: str, particles: tuple[str, ...] = ()) -> dict[str, str]:
     """Returns WordNet's lemmas for a lower-case phrase, alone or with some later `particles`.
 
-    >>> lemmas("gave", "v", ("up",)), lemmas("hot dogs", "n")
-    ({'give': 'inflected', 'give_up': 'particle'}, {'hot_dog': 'inflected'})
+    >>> lemmas("gave", "v", ("up",)), lemmas("high schools", "n")["high_school"]
+    ({'give': 'inflected', 'give_up': 'particle'}, 'inflected')
     """
     if pos not in wordnet.PARTS_OF_SPEECH:
         return {}

@@ -19,6 +19,7 @@ from drsparse.parsers.lexical.graph import Graph, Item
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots
 from drsparse.tasks.lexical import lattice
 from drsparse.tasks.lexical.lattice import Arcs
+from drsparse.text.words import Word
 
 _ROUNDS = 8
 _WORD_BACKOFF, _CLASS_BACKOFF = 1.0, 10.0  # As how many examples each lower level counts.
@@ -139,7 +140,7 @@ class _Corpus:
         self._by_stem = _Tally(pairs, len(self._ids) + 1, {})
 
     def _class(self, word: str) -> int:
-        clues = word_clues([word], 1 << 30)[0]
+        clues = word_clues([Word(word, 0, 0)], 1 << 30)[0]
         return self._ids["class", clues[0], clues[2]]
 
     def _priors(self) -> tuple[collections.Counter, collections.Counter]:

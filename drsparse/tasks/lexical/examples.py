@@ -13,7 +13,7 @@ from drsparse.logic.flattening import to_clauses
 from drsparse.logic.sbn_shaping import to_sbn
 from drsparse.logic.signatures import is_concept, with_known_roles
 from drsparse.parsers.lexical import clf_reader, documents, sbn
-from drsparse.parsers.lexical.graph import Graph, Kind
+from drsparse.parsers.lexical.graph import Graph, Kind, Node
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots
 from drsparse.parsers.lexical.spelling import spelt_by
 from drsparse.tasks.lexical.alignment import align
@@ -130,22 +130,18 @@ def _cut(graph: Graph, count: Callable[[Word], int]) -> Iterator[Graph]:
     for word in graph.words:
         text[word.start : word.end] = word.text
     for run in documents.windows("".join(text), graph.words, count):
-        start = run.start - (run.start > 0 and not graph.words[run.start - 1].text.isalnum())
-        inside = [i for i, n in enumerate(graph.nodes) if n.word < 0 or n.word in run]
-        kept = [
-            index
-            for index in inside
-            if not (
-                start <= (node := graph.nodes[index]).word <= run.start + 1
-                and node.item.kind is Kind.BOX
-                and node.item.head in documents.DISCOURSE
-            )
-            and (node.item.kind is not Kind.HELD or node.parent in inside)
-        ]
-        part = graph.keeping(kept)
+        inside = [index for index, n in enumerate(graph.nodes) if n.word < 0 or n.word in run]
+        part = graph.keeping([i for i in inside if not _leads_in(graph.nodes[i], run, inside)])
         yield Graph(
             graph.words[run.start : run.stop],
             [node._replace(word=max(node.word - run.start, -1)) for node in part.nodes],
             part.edges,
             frozenset(word - run.start for word in graph.joined if word in run[1:]),
         )
+
+
+def _leads_in(node: Node, run: range, inside: list[int]) -> bool:
+    """Tells whether a node is a box that ties its window to another."""
+    if node.item.kind is Kind.HELD:
+        return node.parent not in inside
+    return node.item.head in documents.DISCOURSE and node.word <= run.start + 1

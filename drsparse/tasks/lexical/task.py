@@ -18,6 +18,7 @@ from drsparse.corpora import pipeline
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
 from drsparse.logic.clauses import Dialect
+from drsparse.parsers import directory
 from drsparse.parsers.lexical import storage
 from drsparse.parsers.lexical.graph import Graph
 from drsparse.parsers.lexical.model import Lexical
@@ -84,29 +85,25 @@ class LexicalTask(CorpusTask):
 
     def prepare(self, folder: Path) -> None:
         if self.corpus.dialect is Dialect.GMB:
-            raise DrsparseError(
-                "the lexical parser learns from SBN or the PMB's clauses, not terms"
-            )
+            raise DrsparseError("the lexical parser learns from SBN or clauses, not from terms")
         dialect, own_roles = self.start.dialect(self.corpus.dialect), self.corpus.release == "own"
-        groups = [
-            examples.read_graphs(c.entries("train"), dialect, own_roles) for c in self._corpora
-        ]
+        read = functools.partial(examples.read_graphs, dialect=dialect, own_roles=own_roles)
+        groups = [read(corpus.entries("train")) for corpus in self._corpora]
         graphs = list(itertools.chain.from_iterable(groups))
         config, inventory, pieces = self.start.parts(graphs, dialect)
-        windows = iter(
-            examples.aligned_windows(graphs, inventory, lambda w: len(pieces.split(w.text)))
-        )
+        aligned = iter(examples.aligned_windows(graphs, inventory, pieces.count))
         mixed: list[tuple[Graph, Recombiner | None]] = []
         for group, repeats in zip(groups, self._corpora.values(), strict=True):
-            own = [window for each in itertools.islice(windows, len(group)) for window in each]
-            inventory.learn(own)
-            recombiner = (
-                Recombiner(own) if dialect is Dialect.SBN and self.noise.recombined else None
-            )
-            mixed += [(graph, recombiner) for graph in own] * repeats
+            windows = list(itertools.chain.from_iterable(itertools.islice(aligned, len(group))))
+            inventory.learn(windows)
+            recombines = dialect is Dialect.SBN and self.noise.recombined
+            recombiner = Recombiner(windows) if recombines else None
+            mixed += [(window, recombiner) for window in windows] * repeats
         if not mixed:
             raise DrsparseError("no example is well-formed; `drsparse check` says why")
-        model = Lexical(config, inventory, pieces)
+        # A run that resumes keeps the inventory that its weights are indexed by.
+        resumes = (folder / directory.SETTINGS).exists()
+        model = storage.read(folder)[0] if resumes else Lexical(config, inventory, pieces)
         _log.info(
             "training on %d examples, with %d templates", len(mixed), len(inventory.templates)
         )

@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+import drsparse
+from drsparse.cli.main import main
+
+pytestmark = pytest.mark.xdist_group("finetune")
+
+THINGS = {"bell": "bell.n.01", "drum": "drum.n.01", "horn": "horn.n.01", "gong": "gong.n.01"}
+
+
+def example(name, thing):
+    """The PMB has neither the role `Noisemaker` nor a template with `Volume`."""
+    return (
+        f'{name} sounded the {thing}.\tmale.n.02 Name "{name}" sound.v.06 Volume + Noisemaker -1 '
+        f"Time +1 Theme +2 time.n.08 TPR now {THINGS[thing]}"
+    )
+
+
+def test_a_model_learns_new_roles_and_templates_and_keeps_the_old(tmp_path, capsys):
+    lines = [example(name, thing) for name in ("Tom", "John", "Bill") for thing in list(THINGS)[:3]]
+    (tmp_path / "mine.sbn").write_text("% My examples\r\n" + "\r\n".join(lines) + "\r\n\r\n")
+    flags = [str(tmp_path / "mine.sbn"), "-o", str(tmp_path / "model"), "--steps=40"]
+    assert main(["finetune", *flags]) == 0
+    assert json.loads(capsys.readouterr().out)["documents"] == 9
+    text, meaning = example("Peter", "gong").split("\t")
+    new, old = drsparse.load(tmp_path / "model").parse([text, "Mary is not sleeping."])
+    assert new.to("sbn") == meaning
+    assert "NEGATION <1 time.n.08 EQU now sleep.v.01" in old.to("sbn")
+    assert main(["finetune", *flags]) == 2
+    assert "is not empty" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        ("rain.v.01", "mine.sbn:2: needs both a text and its meaning"),
+        ("It rains.\train.v.01 Time +1", "mine.sbn:2:26: +1 points past the last concept"),
+    ],
+)
+def test_a_faulty_example_is_named_and_nothing_is_written(tmp_path, capsys, second, message):
+    (tmp_path / "mine.sbn").write_text(f"{example('Tom', 'bell')}\n{second}\n")
+    assert main(["finetune", str(tmp_path / "mine.sbn"), "-o", str(tmp_path / "model")]) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "model").exists()
