@@ -9,7 +9,6 @@ example:
 import argparse
 import json
 import random
-import time
 
 import drsparse
 from drsparse.corpora.corpus import Corpus
@@ -34,10 +33,8 @@ def main() -> None:
     arguments = parser.parse_args()
     corpus = Corpus("gmb/sentence", arguments.tfds_data_dir)
     for beams in (1, 4):
-        start = time.perf_counter()
         parses, gold = predict(drsparse.load(arguments.model, beams=beams), corpus.entries("dev"))
-        speed = {"sentences_per_second": len(gold) / (time.perf_counter() - start)}
-        print(json.dumps({"beams": beams, **metrics(parses, gold), **speed}), flush=True)
+        print(json.dumps({"beams": beams, **metrics(parses, gold)}), flush=True)
     fixed = [Parse("", most_typical_term(corpus))] * len(gold)
     print(json.dumps({"baseline": "the same DRS", **metrics(fixed, gold)}))
 

@@ -15,7 +15,7 @@ from jaxtyping import Float, Int
 
 from drsparse.parsers.lexical import spelling
 from drsparse.parsers.lexical.clues import word_clues
-from drsparse.parsers.lexical.graph import Graph, Item
+from drsparse.parsers.lexical.graph import Graph, Item, Kind
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots
 from drsparse.tasks.lexical import lattice
 from drsparse.tasks.lexical.lattice import Arcs
@@ -59,6 +59,10 @@ def _anchored(graph: Graph, words: list[int], lengths: Int[np.ndarray, "words no
     for node, word in zip(graph.nodes[shared:], words, strict=True):
         while word in joined:
             word -= 1
+        # `said that` and `said` then have the same template.
+        holder = nodes[node.parent] if node.parent < len(nodes) else None
+        if node.item.kind is Kind.HELD and holder and holder.word == nodes[-1].word:
+            word = holder.word
         nodes.append(node._replace(word=word))
     return graph._replace(nodes=nodes, joined=frozenset(joined))
 
@@ -86,11 +90,8 @@ class _Tally:
         unique, self._ids = np.unique(
             np.concatenate([k.ravel() for k in keys]), return_inverse=True
         )
-        self._prior = np.zeros(len(unique))
-        for (first, second), count in prior.items():
-            place = np.searchsorted(unique, first * width + second)
-            if unique[place : place + 1] == first * width + second:
-                self._prior[place] += count
+        known = {first * width + second: count for (first, second), count in prior.items()}
+        self._prior = np.array([known.get(key, 0) for key in unique.tolist()])
 
     def others(self, shares: list[np.ndarray]) -> list[np.ndarray]:
         flat = np.concatenate([share.ravel() for share in shares])

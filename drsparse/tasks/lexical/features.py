@@ -37,11 +37,11 @@ class Noise(Settings):
         hidden_words: Words of which the encoder gets only the clues.
     """
 
-    recombined: Share = 0.25
+    recombined: Share = 0.35
     lower_case: Share = 0.06
     upper_case: Share = 0.02
     unpunctuated: Share = 0.08
-    hidden_words: Share = 0.05
+    hidden_words: Share = 0.08
 
 
 def featurise(

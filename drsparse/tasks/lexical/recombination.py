@@ -19,6 +19,9 @@ _PEOPLE = ("person.n.01", "male.n.02", "female.n.02")
 _UNSWAPPED = ("23", "28")  # WordNet's quantities and times.
 _SCOPES = ("NEGATION", "POSSIBILITY", "NECESSITY")
 _LONGEST_PHRASE = 12
+_COMMUNICATION = "32"  # WordNet's verbs of saying.
+_REPORT_WEIGHT = 6
+_EMBEDDED_SHARE = 0.35
 
 _Option = TypeVar("_Option")
 
@@ -26,7 +29,9 @@ _Option = TypeVar("_Option")
 class Recombiner:
     def __init__(self, graphs: Sequence[Graph]) -> None:
         self._determiners = _find_determiners(graphs)
-        self._frames = [frame for graph in graphs if (frame := self._last_clause(graph))]
+        frames = [frame for graph in graphs for frame in self._clauses(graph)]
+        # News is mostly reported speech, which the gold sentences seldom have.
+        self._frames = frames + [frame for frame in frames if _reports(frame)] * _REPORT_WEIGHT
         self._nouns: dict[str, list[Phrase]] = collections.defaultdict(list)
         self._adjuncts: list[tuple[Phrase, str]] = []
         for graph in graphs:
@@ -40,7 +45,7 @@ class Recombiner:
     def grow(self, graph: Graph, chance: np.random.Generator) -> Graph:
         """Returns a sentence with longer noun phrases, more adjuncts, or a clause around it."""
         graph = self._enrich(graph, chance)
-        while self._frames and graph.words[-1].text == "." and chance.random() < 0.3:
+        while self._frames and graph.words[-1].text == "." and chance.random() < _EMBEDDED_SHARE:
             frame = _pick(self._frames, chance)
             graph = self._enrich(_embed(frame, graph), chance, adjuncts=False)
         return graph
@@ -91,30 +96,37 @@ class Recombiner:
                 and not any(_pos(nodes[m]) == "v" and m < head - 1 for m in inside)
                 and all(nodes[member].parent == node.parent for member in inside)
                 and not any(value in ("now", "?") for m in inside for _, value in nodes[m].item[2])
-                and not (len(inside) == 1 and ("EQU", "speaker") in node.item.attributes)
-                and not (len(inside) == 1 and ("EQU", "hearer") in node.item.attributes)
             ):
                 yield Phrase(graph, self._start(graph, first), graph.phrase_end(last), head), roles
 
-    def _last_clause(self, graph: Graph) -> Phrase | None:
-        """Returns a reported or conjoined clause that ends the sentence. Its head is its box."""
+    def _clauses(self, graph: Graph) -> Iterator[Phrase]:
+        """Yields each reported or conjoined clause that ends at a mark. Its head is its box."""
         nodes = graph.nodes
-        boxes = [
-            i for i, n in enumerate(nodes) if n.item.kind in BOXES and n.item.head not in _SCOPES
-        ]
-        box = boxes[-1]
-        if not 1 < box < len(nodes) - 1 or graph.words[-1].text != ".":
-            return None
-        crossing = (e for e in graph.edges if (e.source > box) != (e.target > box))
-        timed = any(e.label == "Time" and e.source > box for e in graph.edges)
-        start = self._start(graph, nodes[box + 1].word)
-        is_apart = nodes[box - 1].word < start and all(edge.label == "ANA" for edge in crossing)
-        is_closed = all(n.parent >= box for n in nodes[box + 1 :]) and nodes[box].parent < box
-        return (
-            Phrase(graph, start, len(graph.words) - 1, box)
-            if is_apart and is_closed and timed
-            else None
-        )
+        for box, (item, parent, _, _) in enumerate(nodes):
+            if not box or item.kind not in BOXES or item.head in _SCOPES:
+                continue
+            inside = {box}
+            while (last := max(inside)) + 1 < len(nodes) and nodes[last + 1].parent in inside:
+                inside.add(last + 1)
+            if last == box or parent in inside:
+                continue
+            start, end = self._start(graph, nodes[box + 1].word), graph.phrase_end(nodes[last].word)
+            crossing = (e for e in graph.edges if (e.source in inside) != (e.target in inside))
+            if (
+                nodes[box - 1].word < start
+                and all(
+                    node.word >= end and node.parent not in inside for node in nodes[last + 1 :]
+                )
+                and [word.text for word in graph.words[end : end + 1]] in (["."], [","])
+                and all(edge.label == "ANA" for edge in crossing)
+                and any(edge.label == "Time" and edge.source in inside for edge in graph.edges)
+            ):
+                yield Phrase(graph, start, end, box)
+
+
+def _reports(frame: Phrase) -> bool:
+    item, parent, _, _ = frame.graph.nodes[frame.head]
+    return item.kind is Kind.HELD and _category(frame.graph, parent) == _COMMUNICATION
 
 
 def _find_determiners(graphs: Sequence[Graph]) -> set[str]:
@@ -146,7 +158,8 @@ def _category(graph: Graph, node: int) -> str:
 
 def _is_pronoun(phrase: Phrase) -> bool:
     item = phrase.graph.nodes[phrase.head].item
-    return phrase.end - phrase.start == 1 and item.head in (*_PEOPLE, "entity.n.01") and not item[2]
+    is_bare = item.head in (*_PEOPLE, "entity.n.01") and "Name" not in dict(item.attributes)
+    return is_bare and phrase.end - phrase.start == 1
 
 
 def _attach(graph: Graph, adjunct: Phrase, role: str) -> Graph:

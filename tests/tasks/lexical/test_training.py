@@ -38,4 +38,4 @@ def test_a_clause_parser_trains_on_a_mesh_and_exports_in_8_bits(corpora, tmp_pat
     assert sizes[0] < 0.3 * sizes[1]
     parse = drsparse.load(tmp_path / "small").parse("Tom opened the door. " * 12)
     assert failures(parse.meaning) == []
-    assert parse.to("clf").count('"tom"') == 12
+    assert parse.to("clf").count(" open ") == 12
