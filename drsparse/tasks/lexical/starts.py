@@ -25,6 +25,8 @@ _TABLE = "embedding/embedding"
 
 
 class LexicalStart(abc.ABC):
+    has_counted = False  # Whether the inventory already has the counts of the examples to train on.
+
     @abc.abstractmethod
     def dialect(self, theirs: Dialect) -> Dialect:
         """Returns the dialect to learn in, given that of the corpus."""
@@ -67,6 +69,7 @@ class FromModel(Settings, LexicalStart):
     """A lexical model's folder, or by default the bundled one. Its inventory grows as needed."""
 
     model_dir: str | None = None
+    has_counted: bool = False
 
     @property
     def _folder(self) -> Path:

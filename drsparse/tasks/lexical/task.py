@@ -95,7 +95,8 @@ class LexicalTask(CorpusTask):
         mixed: list[tuple[Graph, Recombiner | None]] = []
         for group, repeats in zip(groups, self._corpora.values(), strict=True):
             windows = list(itertools.chain.from_iterable(itertools.islice(aligned, len(group))))
-            inventory.learn(windows)
+            if not self.start.has_counted:
+                inventory.learn(windows)
             recombines = dialect is Dialect.SBN and self.noise.recombined
             recombiner = Recombiner(windows) if recombines else None
             mixed += [(window, recombiner) for window in windows] * repeats
