@@ -12,6 +12,7 @@ _WORD = re.compile(
     rf"""
       (?:[^\W\d_]\.){{2,8}}(?:-\w+)*(?!\w)      # U.S.
     | (?:{_TITLES})\.(?=\s+\S|,)
+    | (?:jan|feb|aug|sept?|oct|nov|dec)\.(?=\s+\d)
     | (?-i:[A-Z])\.(?=\s+(?-i:[A-Z]))           # An initial.
     | {_CLITIC}
     | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’&/.](?=\w)|(?<=\d)[,:](?=\d)))*

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
@@ -19,6 +20,13 @@ from drsparse.text.words import join_words
 FILLER_CLUES = 14
 MAX_CANDIDATES = 24
 _COMMONEST = 8
+_ALWAYS_SPELT = ("DayOfMonth", "YearOfCentury")
+_DATE_PARTS = {
+    "ClockTime": "[0-9]{2}:[0-9]{2}",
+    "DayOfMonth": "[12]?[0-9]|3[01]",
+    "MonthOfYear": "[1-9]|1[0-2]",
+    "YearOfCentury": "[0-9]+X*",
+}
 _FREQUENT = 6  # A rarer value has no clue of its own, which would give the left-out example away.
 
 
@@ -93,12 +101,14 @@ class Fillers:
         seen: dict[str, int] = collections.Counter()
         for value, count in recalled.items():
             key = spelling.comparable(value)
+            if key not in found and slot.name in _ALWAYS_SPELT:
+                continue
             spelt, source = found.get(key, (value, "recalled"))
             found[key] = spelt if slot.name == "Name" else value, source
             seen[key] += count
         keys = sorted(found, key=lambda key: -seen[key])[:MAX_CANDIDATES]
         totals = [self._inventory.totals.get(found[k][0], 0) - (found[k][0] == own) for k in keys]
-        most, most_seen = max(totals), max(seen.values(), default=0)
+        most, most_seen = max(totals, default=0), max(seen.values(), default=0)
         clues, synsets = [], []
         for key, total in zip(keys, totals, strict=True):
             value, source = found[key]
@@ -140,18 +150,23 @@ class Fillers:
             yield from ((value, "common") for value in self._commonest(f"{pos}#{slot.item}"))
 
     def _constants(self, slot: Slot) -> Iterator[tuple[str, str]]:
-        if slot.name == "MonthOfYear" and (month := numbers.month(slot.phrase)):
-            yield month, "recalled"
-            return
-        yield from spelling.constants(slot.phrase).items()
+        """Yields only what the text gives: a date or an amount is never guessed."""
+        if slot.name == "MonthOfYear":
+            months = filter(None, map(numbers.month, [*slot.phrase.split(), *slot.others]))
+            if month := next(months, None):
+                yield month, "recalled"
+                return
+        found = list(spelling.constants(slot.phrase).items())
         for word, side in zip(slot.others, ("before", "after"), strict=False):
             readings = spelling.constants(word).items() if word else ()
-            yield from ((value, f"{side} {how}") for value, how in readings if how != "text")
-        if slot.name != "Name":
+            found += [(value, f"{side} {how}") for value, how in readings if how != "text"]
+        if slot.name == "Name":
+            yield from ((value, how) for value, how in found if not how.endswith("apart"))
+        elif pattern := _DATE_PARTS.get(slot.name):
+            yield from ((value, how) for value, how in found if re.fullmatch(pattern, value))
+        else:
+            yield from found
             yield from ((lemma, "lemma") for lemma in spelling.lemmas(slot.phrase.lower(), "n"))
-            yield from (
-                (value, "common") for value in self._commonest(f"{slot.name}#{slot.item}")[:2]
-            )
 
 
 @functools.cache

@@ -47,9 +47,11 @@ def slots(item: Item) -> list[str]:
 
 
 def fill(item: Item, values: Sequence[str]) -> Item:
+    """Puts values in the slots. An attribute whose value is empty is left out."""
     rest = iter(values)
     head = next(rest) if item.head.startswith(SLOT) else item.head
-    return Item(item.kind, head, tuple([(r, next(rest) if v == SLOT else v) for r, v in item[2]]))
+    attributes = [(role, next(rest) if value == SLOT else value) for role, value in item.attributes]
+    return Item(item.kind, head, tuple([pair for pair in attributes if pair[1]]))
 
 
 def memory_keys(slot: str, phrase: str) -> tuple[str, str]:

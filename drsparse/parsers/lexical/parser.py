@@ -135,7 +135,7 @@ class LexicalParser(Parser):
                         )
                         best = int(scores.argmax())
                         confidence /= float(np.exp(scores - scores[best]).sum())
-                    values.append(options.values[best])
+                    values.append(options.values[best] if options.values else "")
                 if values:
                     graph.nodes[index] = Node(fill(item, values), 0, word, confidence)
                 place += 1

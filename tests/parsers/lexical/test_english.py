@@ -1,6 +1,7 @@
 """The bundled model."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -58,12 +59,19 @@ def test_a_sentence_has_its_meaning_however_it_is_typed(parser, text):
         ("He paid two hundred dollars.", "quantity.n.01 EQU 200"),
         ("The shop closes at 6:30 p.m.", "ClockTime 18:30"),
         ("She was born in March.", "MonthOfYear 3"),
+        ("She left on March 5, 2020.", "MonthOfYear 3"),
+        ("It happened on 5 March 2020.", "MonthOfYear 3"),
         ("I ate a hot dog.", "hot_dog.n."),
         ("I saw a 🐈.", "cat.n.01"),
     ],
 )
 def test_names_numbers_and_dates_are_normalised(parser, text, part):
     assert part in parser.parse(text).to("sbn")
+
+
+@pytest.mark.parametrize("text", ["It opened last November.", "He came on 2020-03-05."])
+def test_no_year_is_made_up(parser, text):
+    assert all(number in text for number in re.findall(r"\d{4}", parser.parse(text).to("sbn")))
 
 
 def test_a_document_has_relations_and_anaphora_across_its_sentences(parser):
