@@ -32,6 +32,16 @@ def test_a_model_learns_new_roles_and_templates_and_keeps_the_old(tmp_path, caps
     assert "is not empty" in capsys.readouterr().err
 
 
+def test_clauses_can_tune_a_model_that_writes_sbn(tmp_path):
+    (file := tmp_path / "mine.clf").write_text(
+        '%%% ø Rain fell .\nb1 REF x1\nb1 rain "n.01" x1\nb1 REF e1\nb1 fall "v.01" e1\n'
+        "b1 Theme e1 x1\n"
+    )
+    scores = drsparse.finetune(file, tmp_path / "model", dev=file, steps=2)
+    assert (scores["split"], scores["ill_formed"]) == ("dev", 0)
+    assert scores["f1"] > 0.4
+
+
 @pytest.mark.parametrize(
     ("second", "message"),
     [

@@ -14,9 +14,11 @@ import jax
 import numpy as np
 from jaxtyping import Array
 
+import drsparse
 from drsparse.corpora import pipeline
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
+from drsparse.formats import format_meaning
 from drsparse.logic.clauses import Dialect
 from drsparse.parsers import directory
 from drsparse.parsers.lexical import storage
@@ -138,15 +140,16 @@ class LexicalTask(CorpusTask):
         return dict(self.model.apply(method, params, batch, key))
 
     def evaluate(self, params: Any, split: str) -> dict[str, float]:
-        parser = self._prepared.parser
-        parser.params = jax.device_put(params)
-        scores = {
-            c.name: metrics(*predict(parser, c.entries(split)))
-            for c in self._corpora
-            if split in c.splits
-        }
+        self._prepared.parser.params = jax.device_put(params)
+        scores = {c.name: self._score(c, split) for c in self._corpora if split in c.splits}
         if len(scores) == 1:
             return scores[self.corpus.name]
         each = {name: own["official_f1"] for name, own in scores.items()}
         faults = sum(own["ill_formed"] for own in scores.values())
         return {"official_f1": sum(each.values()) / len(each), **each, "ill_formed": faults}
+
+    def _score(self, corpus: Corpus, split: str) -> dict[str, float]:
+        parses, gold = predict(self._prepared.parser, corpus.entries(split))
+        if self.model.inventory.dialect is Dialect.SBN:  # It may be learning from clauses.
+            gold = [drsparse.read_one(format_meaning(m, "sbn"), "sbn").meaning for m in gold]
+        return metrics(parses, gold)

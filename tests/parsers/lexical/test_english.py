@@ -116,7 +116,7 @@ def test_a_parse_does_not_depend_on_its_batch(parser, corpora):
 
 @pytest.mark.parametrize(
     ("file", "least"),
-    [("5.1.0/seq2seq/en/dev/standard.sbn", 0.925), ("long-dev/long-dev.sbn", 0.595)],
+    [("5.1.0/seq2seq/en/dev/standard.sbn", 0.925), ("long-dev/long-dev.sbn", 0.6)],
 )
 def test_it_keeps_its_accuracy(parser, corpora, file, least):
     gold = drsparse.read(corpora / "pmb" / file)
