@@ -38,8 +38,9 @@ def finetune(
     start = directory.find(model or directory.BUNDLED)
     with tempfile.TemporaryDirectory(prefix="drsparse-") as scratch:
         prepare(Own(data_dir=scratch, source=train, dev=dev))
-        words = sum(len(r["text"].split()) for r in Corpus("own", scratch).split("train", ["text"]))
         if steps is None:
+            records = Corpus("own", scratch).split("train", ["text"])
+            words = sum(len(record["text"].split()) for record in records)
             steps = max(_FEWEST_STEPS, _EPOCHS * words // _WORDS_PER_STEP)
         settings = {
             "MODEL_DIR": (run := str(Path(scratch, "run"))),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from drsparse.logic.clauses import Dialect
-from drsparse.parsers.lexical.graph import CONTINUATION, Edge, Graph, Item, Kind, Node
+from drsparse.parsers.lexical.graph import CONTINUATION, SAME, Edge, Graph, Item, Kind, Node
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.text import wordnet
 from drsparse.text.words import Word, find_words, sentence_ends
@@ -62,7 +62,6 @@ def windows(text: str, words: list[Word], count: Callable[[Word], int]) -> Itera
 
 def join(graphs: Sequence[Graph], inventory: Inventory) -> Graph:
     """Makes each window's root a box that continues the last, and resolves `he` and `she`."""
-    graphs = [graph for graph in graphs if len(graph.nodes) > len(inventory.preamble)]
     if len(graphs) == 1:
         return graphs[0]
     nodes, shared = inventory.preamble, len(inventory.preamble)
@@ -100,7 +99,7 @@ def _relation(words: Sequence[Word], inventory: Inventory) -> Item:
 
 def _anaphors(nodes: list[Node], start: int, edges: list[Edge], dialect: Dialect) -> Iterator[Edge]:
     """Links each pronoun from `start` on that has no antecedent to the last name of its gender."""
-    resolved = {edge.source for edge in edges if edge.label in ("ANA", "EQU", "=")}
+    resolved = {edge.source for edge in edges if edge.label in ("ANA", "EQU", SAME)}
     for index in range(start, len(nodes)):
         kind, head, attributes = nodes[index].item
         if head not in _GENDERED or attributes or index in resolved:

@@ -106,7 +106,6 @@ class Inventory:
                     _count(self.totals, value)
                     for key in (*memory_keys(slot, phrase), f"{slot}#{item}"):
                         _count(self.fillers.setdefault(key, {}), value)
-        index.sizes()
 
 
 def _count(counts: dict, key: object) -> None:

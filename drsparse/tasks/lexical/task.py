@@ -119,7 +119,8 @@ class LexicalTask(CorpusTask):
         graph, recombiner = example
         if recombiner and chance.random() < self.noise.recombined:
             longer = featurise(self.model, recombiner.grow(graph, chance), self.noise, chance)
-            return longer or featurise(self.model, graph, self.noise, chance)
+            if longer:
+                return longer
         return featurise(self.model, graph, self.noise, chance)
 
     def init(self, key: Array) -> Any:
@@ -150,6 +151,6 @@ class LexicalTask(CorpusTask):
 
     def _score(self, corpus: Corpus, split: str) -> dict[str, float]:
         parses, gold = predict(self._prepared.parser, corpus.entries(split))
-        if self.model.inventory.dialect is Dialect.SBN:  # It may be learning from clauses.
+        if self.model.inventory.dialect is not corpus.dialect:  # SBN, learned from clauses.
             gold = [drsparse.read_one(format_meaning(m, "sbn"), "sbn").meaning for m in gold]
         return metrics(parses, gold)
