@@ -1,0 +1,1 @@
+"""The time and peak memory of each command and public function. A module holds `CASES`."""

@@ -1,0 +1,50 @@
+"""The bundled parser, on the sentences of SICK, which it was neither trained nor tuned on."""
+
+import functools
+import shutil
+from pathlib import Path
+
+import drsparse
+from benchmarks.timing.case import Case, Job, lines_file, repeated
+
+
+def _sentences(data: Path, count: int) -> list[str]:
+    rows = (data / "nli" / "SICK_train.txt").read_text("utf-8").splitlines()[1:]
+    return repeated(dict.fromkeys(f"{s}." for row in rows for s in row.split("\t")[1:3]), count)
+
+
+def _parse_command(data: Path, size: int) -> Job:
+    return ["parse", "-i", lines_file("texts.txt", _sentences(data, size)), "--to", "sbn"]
+
+
+def _parse(data: Path, size: int) -> Job:
+    return lambda: drsparse.load().parse(_sentences(data, size))
+
+
+def _document(data: Path, size: int) -> Job:
+    text = " ".join(_sentences(data, size))
+    return ["parse", "-i", lines_file("document.txt", [text]), "--to", "json"]
+
+
+def _examples(data: Path, size: int) -> Path:
+    """The German gold set, as a user's own file that the English model has much to learn from."""
+    shutil.rmtree("model", ignore_errors=True)
+    gold = data / "pmb" / "5.1.0" / "seq2seq" / "de" / "train" / "gold.sbn"
+    return lines_file("mine.sbn", repeated(gold.read_text("utf-8").splitlines(), size))
+
+
+def _finetune_command(data: Path, size: int) -> Job:
+    return ["finetune", _examples(data, size), "-o", "model", "--steps", "20"]
+
+
+def _finetune(data: Path, size: int) -> Job:
+    return functools.partial(drsparse.finetune, _examples(data, size), "model", steps=20)
+
+
+CASES = [
+    Case("drsparse parse", "sentences", 1, 1000, _parse_command),
+    Case("drsparse parse (one document)", "sentences", 5, 1000, _document),
+    Case("drsparse.load().parse", "sentences", 1, 1000, _parse),
+    Case("drsparse finetune --steps 20", "examples", 10, 1000, _finetune_command),
+    Case("drsparse.finetune(steps=20)", "examples", 10, 1000, _finetune),
+]
