@@ -17,6 +17,7 @@ from drsparse.parsers.lexical.graph import Graph, Kind, Node
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots
 from drsparse.parsers.lexical.spelling import spelt_by
 from drsparse.tasks.lexical.alignment import align
+from drsparse.tasks.lexical.quantifiers import gathered
 from drsparse.text.words import Word
 
 MAX_WORDS = 1000  # In one example. Aligning takes quadratic time.
@@ -110,7 +111,9 @@ def aligned_windows(
     groups = []
     for graph in graphs:
         aligned = next(learned) if graph.nodes[-1].word < 0 else graph
-        groups.append(list(filter(fits, _cut(aligned, count))) if aligned else [])
+        windows = _cut(aligned, count) if aligned else []
+        is_sbn = inventory.dialect is Dialect.SBN
+        groups.append(list(filter(fits, map(gathered, windows) if is_sbn else windows)))
     if lost := groups.count([]):
         _log.warning("left out %d examples with more nodes than their words can bring", lost)
     return groups

@@ -37,11 +37,13 @@ class Noise(Settings):
 
     Attributes:
         recombined: Made longer with phrases of other examples. Only SBN is.
+        rewritten: Given a quantifier, an `or` or a relative clause. Only English SBN is.
         unpunctuated: Without their last punctuation mark.
         hidden_words: Words of which the encoder gets only the clues.
     """
 
     recombined: Share = 0.35
+    rewritten: Share = 0.0
     lower_case: Share = 0.06
     upper_case: Share = 0.02
     unpunctuated: Share = 0.08

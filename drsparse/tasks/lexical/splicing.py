@@ -1,77 +1,90 @@
-"""Puts a phrase of one aligned graph in the place of a phrase of another."""
+"""Puts an aligned graph together from pieces of others."""
 
-from typing import NamedTuple
+from collections.abc import Hashable
 
-from drsparse.parsers.lexical.graph import Edge, Graph, Node
+from drsparse.parsers.lexical.graph import ROOT, Edge, Graph, Item, Node
+from drsparse.tasks.lexical.phrases import Phrase, bare_words
 from drsparse.text.words import Word
 
-
-class Phrase(NamedTuple):
-    """A run of words whose nodes are tied to the rest only through their `head`."""
-
-    graph: Graph
-    start: int
-    end: int
-    head: int
+HOST, DONOR = "host", "donor"
+TOP = HOST, 0
 
 
-def bare_words(graph: Graph) -> set[int]:
-    """Returns the words that have no node, and are part of no name or compound."""
-    return set(range(len(graph.words))) - graph.joined - {node.word for node in graph.nodes}
+class Draft:
+    """Words and nodes, added from left to right.
+
+    Until the end a node goes by a name, which for a copied one is its side and its old index, so
+    that a parent or an edge's end may come later. An edge to a node that never comes is left out.
+    """
+
+    def __init__(self, host: Graph, donor: Graph | None = None) -> None:
+        self._graphs = {HOST: host} | ({DONOR: donor} if donor else {})
+        self._words: list[Word] = []
+        self._joined: set[int] = set()
+        self._nodes: dict[Hashable, tuple[Item, Hashable, int]] = {TOP: (ROOT.item, TOP, -1)}
+        self.edges: list[tuple[Hashable, str, Hashable]] = [
+            ((side, edge.source), edge.label, (side, edge.target))
+            for side, graph in self._graphs.items()
+            for edge in graph.edges
+        ]
+
+    def add(self, name: Hashable, item: Item, parent: Hashable) -> None:
+        """Adds a node to the next word."""
+        self._nodes[name] = item, parent, len(self._words)
+
+    def say(self, text: str) -> None:
+        self._words.append(Word(text if self._words else text.capitalize(), -1, -2))
+
+    def copy(
+        self, side: str, start: int, end: int, moves: dict[int, Hashable] | None = None
+    ) -> None:
+        """Adds a run of words. `moves` says where the members of some of their old boxes go."""
+        graph, shift = self._graphs[side], len(self._words) - start
+        for index, (item, parent, word, _) in enumerate(graph.nodes):
+            if start <= word < end:
+                box = (moves or {}).get(parent, (side, parent))
+                self._nodes[side, index] = item, box, word + shift
+        self._joined |= {word + shift for word in graph.joined if start <= word < end}
+        self._words += self._recased(graph, start, end)
+
+    def _recased(self, graph: Graph, start: int, end: int) -> list[Word]:
+        words = graph.words[start:end]
+        if not words:
+            return []
+        text = words[0].text
+        if not self._words or (self._words[-1].text in ".!?" and text[0].isalpha()):
+            text = text[0].upper() + text[1:]
+        elif start == 0 and (len(text) > 1 or 0 in bare_words(graph)):
+            named = (n for n in graph.nodes if n.word == 0 and "Name" in dict(n.item.attributes))
+            text = text if any(named) else text[0].lower() + text[1:]
+        return [words[0]._replace(text=text), *words[1:]]
+
+    def redirect(self, old: Hashable, new: Hashable) -> None:
+        """Gives `new` the edges of `old`."""
+        self.edges = [
+            (new if source == old else source, label, new if target == old else target)
+            for source, label, target in self.edges
+        ]
+
+    def finish(self) -> Graph:
+        places = {name: place for place, name in enumerate(self._nodes)}
+        return Graph(
+            self._words,
+            [Node(item, places.get(up, 0), word) for item, up, word in self._nodes.values()],
+            [
+                Edge(places[source], label, places[target])
+                for source, label, target in self.edges
+                if source in places and target in places
+            ],
+            frozenset(self._joined),
+        )
 
 
 def splice(host: Phrase, donor: Phrase) -> Graph:
     """Replaces the host's phrase by the donor's, whose head takes over the edges from outside."""
-    old, new = host.graph, donor.graph
-    shift = donor.end - donor.start - (host.end - host.start)
-    before = [i for i, node in enumerate(old.nodes) if node.word < host.start]
-    after = [i for i, node in enumerate(old.nodes) if node.word >= host.end]
-    inner = [i for i, node in enumerate(new.nodes) if donor.start <= node.word < donor.end]
-    outer_places = {i: i for i in before} | {
-        i: len(before) + len(inner) + n for n, i in enumerate(after)
-    }
-    inner_places = {i: len(before) + n for n, i in enumerate(inner)}
-    if donor.head:
-        outer_places[host.head], box = inner_places[donor.head], old.nodes[host.head].parent
-    else:
-        box = host.head
-
-    def moved(graph: Graph, members: list[int], places: dict[int, int], by: int) -> list[Node]:
-        nodes = (graph.nodes[member] for member in members)
-        return [Node(n.item, places.get(n.parent, box), n.word + by) for n in nodes]
-
-    words = _recased(donor, _opens_a_sentence(host))
-    return Graph(
-        [*old.words[: host.start], *words, *old.words[host.end :]],
-        moved(old, before, outer_places, 0)
-        + moved(new, inner, inner_places, host.start - donor.start)
-        + moved(old, after, outer_places, shift),
-        [
-            Edge(places[source], label, places[target])
-            for graph, places in ((old, outer_places), (new, inner_places))
-            for source, label, target, _ in graph.edges
-            if source in places and target in places
-        ],
-        frozenset(
-            {w + shift * (w >= host.end) for w in old.joined if not host.start <= w < host.end}
-            | {w + host.start - donor.start for w in new.joined if donor.start <= w < donor.end}
-        ),
-    )
-
-
-def _opens_a_sentence(phrase: Phrase) -> bool:
-    words, start = phrase.graph.words, phrase.start
-    return start == 0 or (words[start].text[0].isupper() and words[start - 1].text in '.!?"')
-
-
-def _recased(phrase: Phrase, opens: bool) -> list[Word]:
-    graph, start, end, _ = phrase
-    first, *rest = graph.words[start:end]
-    is_name = any(
-        node.word == start and "Name" in dict(node.item.attributes) for node in graph.nodes
-    )
-    if opens:
-        first = first._replace(text=first.text[0].upper() + first.text[1:])
-    elif start == 0 and not is_name and (len(first.text) > 1 or start in bare_words(graph)):
-        first = first._replace(text=first.text[0].lower() + first.text[1:])
-    return [first, *rest]
+    draft = Draft(host.graph, donor.graph)
+    draft.copy(HOST, 0, host.start)
+    draft.copy(DONOR, donor.start, donor.end, {donor.box: (HOST, host.box)})
+    draft.copy(HOST, host.end, len(host.graph.words), {host.head: (DONOR, donor.head)})
+    draft.redirect((HOST, host.head), (DONOR, donor.head))
+    return draft.finish()

@@ -31,8 +31,8 @@ from drsparse.tasks.corpus_task import CorpusTask
 from drsparse.tasks.evaluation import metrics, predict
 from drsparse.tasks.lexical import examples
 from drsparse.tasks.lexical.features import LENGTHS, Noise, featurise
+from drsparse.tasks.lexical.invention import Inventor
 from drsparse.tasks.lexical.loss import loss
-from drsparse.tasks.lexical.recombination import Recombiner
 from drsparse.tasks.lexical.starts import LexicalStart
 from drsparse.training.task import Measures
 
@@ -42,7 +42,7 @@ _log = logging.getLogger(__name__)
 @dataclasses.dataclass
 class _Prepared:
     parser: LexicalParser
-    examples: list[tuple[Graph, Recombiner | None]]
+    examples: list[tuple[Graph, Inventor]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -94,14 +94,13 @@ class LexicalTask(CorpusTask):
         graphs = list(itertools.chain.from_iterable(groups))
         config, inventory, pieces = self.start.parts(graphs, dialect)
         aligned = iter(examples.aligned_windows(graphs, inventory, pieces.count))
-        mixed: list[tuple[Graph, Recombiner | None]] = []
+        mixed: list[tuple[Graph, Inventor]] = []
         for group, repeats in zip(groups, self._corpora.values(), strict=True):
             windows = list(itertools.chain.from_iterable(itertools.islice(aligned, len(group))))
             if not self.start.has_counted:
                 inventory.learn(windows)
-            recombines = dialect is Dialect.SBN and self.noise.recombined
-            recombiner = Recombiner(windows) if recombines else None
-            mixed += [(window, recombiner) for window in windows] * repeats
+            inventor = Inventor(windows if dialect is Dialect.SBN else [], self.noise)
+            mixed += [(window, inventor) for window in windows] * repeats
         if not mixed:
             raise DrsparseError("no example is well-formed; `drsparse check` says why")
         # A run that resumes keeps the inventory that its weights are indexed by.
@@ -114,14 +113,12 @@ class LexicalTask(CorpusTask):
         self.__dict__["prepared"] = _Prepared(LexicalParser(model, self.links), mixed)
 
     def _featurise(
-        self, example: tuple[Graph, Recombiner | None], chance: np.random.Generator
+        self, example: tuple[Graph, Inventor], chance: np.random.Generator
     ) -> pipeline.Arrays | None:
-        graph, recombiner = example
-        if recombiner and chance.random() < self.noise.recombined:
-            longer = featurise(self.model, recombiner.grow(graph, chance), self.noise, chance)
-            if longer:
-                return longer
-        return featurise(self.model, graph, self.noise, chance)
+        graph, inventor = example
+        invented = inventor.instead_of(graph, chance)
+        arrays = invented and featurise(self.model, invented, self.noise, chance)
+        return arrays or featurise(self.model, graph, self.noise, chance)
 
     def init(self, key: Array) -> Any:
         with contextlib.closing(iter(self.batches(1, 0, 0, 1))) as batches:

@@ -6,24 +6,12 @@ import pytest
 import drsparse
 from drsparse.corpora.pairs import with_raw_texts
 from drsparse.formats import read_file
-from drsparse.logic.checking import failures
 from drsparse.logic.clauses import Dialect
-from drsparse.parsers.lexical import sbn
 from drsparse.parsers.lexical.graph import Kind
-from drsparse.parsers.lexical.inventory import Inventory, abstract, slots
-from drsparse.parsers.lexical.spelling import spelt_by
-from drsparse.tasks.lexical import examples
 from drsparse.tasks.lexical.alignment import align
-from drsparse.tasks.lexical.recombination import Recombiner
+from tests.tasks.lexical.aligning import windows
 
 pytestmark = pytest.mark.xdist_group("lexical examples")
-
-
-def windows(entries, dialect):
-    graphs = examples.read_graphs(entries, dialect, own_roles=False)
-    inventory = Inventory(dialect, examples.find_literals(graphs))
-    groups = examples.aligned_windows(graphs, inventory, lambda word: 1)
-    return [window for group in groups for window in group], inventory
 
 
 def test_learned_alignments_agree_with_the_corpus(corpora):
@@ -55,19 +43,3 @@ def test_a_long_document_is_cut_into_windows_that_keep_its_concepts(corpora):
     concepts = sum(c.symbol == "REF" for entry in entries for c in entry.meaning.clauses)
     assert len(graphs) > 2 * len(entries)
     assert sum(n.item.kind is Kind.REFERENT for g in graphs for n in g.nodes) == concepts
-
-
-def test_recombined_sentences_are_longer_well_formed_and_still_aligned(corpora):
-    entries = drsparse.read(corpora / "pmb/5.1.0/seq2seq/en/dev/standard.sbn")
-    graphs, inventory = windows(entries, Dialect.SBN)
-    recombiner, chance = Recombiner(graphs), np.random.default_rng(0)
-    grown = [recombiner.grow(graph, chance) for graph in graphs]
-    assert sum(len(g.words) for g in grown) > 1.5 * sum(len(g.words) for g in graphs)
-    spelt = []
-    for graph in grown:
-        assert failures(sbn.write(graph)[0]) == []
-        for node in graph.nodes:
-            item, values = abstract(node.item, inventory.literals)
-            for slot, value in zip(slots(item), values, strict=True):
-                spelt.append(spelt_by(graph.words, slot, value)[node.word] > 0)
-    assert np.mean(spelt) > 0.9
