@@ -15,12 +15,12 @@ def format_file(records: Iterable[Record]) -> str:
 
 def _draw(node: Derivation) -> Figure:
     parts = list(map(_draw, node.children)) or [text(node.word)]
-    category = text(str(node.category), size=14, style=' font-style="italic"')
-    name = text(_symbol(node), size=10)
-    top = beside(parts, 14, align=0)
+    category = text(str(node.category), size=14)
+    name = text(_symbol(node), size=11)
+    top = beside(parts, 16, align=0)
     width = max(top.width, category.width, 2 * name.width)
-    line = stroke(f"M0 4H{width - name.width - bool(name.body):.1f}", ' stroke-width=".7"')
-    return above([top, Figure(width, 8, line + name.at(width - name.width, -2)), category], 0, 0.5)
+    line = stroke(f"M0 4H{width - name.width - 2 * bool(name.body):.1f}", ' stroke-width=".7"')
+    return above([top, Figure(width, 8, line + name.at(width - name.width, -3)), category], 0, 0.5)
 
 
 def _symbol(node: Derivation) -> str:

@@ -54,4 +54,5 @@ class _Drawer:
         across, down = max(head.width, body.width, label.width, 32), head.height + body.height
         lines = frame(across, down, 7 * box.segmented)
         lines += figure.stroke(f"M0 {head.height:.1f}h{across:.1f}", ' stroke-width=".6"')
-        return padded(above([label, Figure(across, down, lines + above([head, body]).body)]), 0, 2)
+        framed = Figure(across, down, lines + above([head, body]).body)
+        return padded(above([label, framed], 2 * bool(title)), 0, 3)

@@ -4,6 +4,7 @@ Text is set in Times and stretched to the width that was planned for it, so a pi
 layout under whatever font stands in. Lines and letters take `currentColor`.
 """
 
+import functools
 import html
 import re
 import unicodedata
@@ -12,17 +13,17 @@ from typing import NamedTuple
 
 SIZE, LINE = 16, 21
 GREY = ' opacity=".6"'
-# Thousandths of an em, by rough class of letter.
+# In Times, in thousandths of an em. Other narrow characters count as 500.
 _WIDTHS = {
     character: width
     for characters, width in (
-        (" .,:;'|", 255), ("ijlt/!", 280), ("()[]frI-", 335), ('sJ"', 395), ("acez?", 445),
-        ("=<>+≠≈≤¬", 565), ("FPS", 560), ("ELTZ≺≻∨□◇⇓", 620), ("BCR", 670), ("wm", 750),
-        ("ADGHKNOQUVXY", 722), ("MW@%⇒", 900),
+        ("'|", 190), (" .,", 250), ("ijltł/\\:;", 278), ("()[]frI-!`’²", 333), ('sJ"', 395),
+        ("acez?“”", 444), ("FPS=<>+≠≈≤¬×~", 560), ("ELTZ∨□⇓", 611), ("BCRæ", 667),
+        ("ADGHKNOQUVXYw", 722), ("m&%≺≻◇", 790), ("MW@⇒—", 920),
     )
     for character in characters
 }  # fmt: skip
-_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![A-Za-z0-9_.~-])([a-z])([0-9]+)(?![\w~-]|\.\w)')
+_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![A-Za-z0-9_.~-])[a-z][0-9]+(?![\w~-]|\.\w)')
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _SUBSCRIPT = 0.72
 
@@ -46,30 +47,40 @@ class Figure(NamedTuple):
         )
 
 
-def _width(words: str, size: float) -> float:
-    def of(character: str) -> int:
-        if character in _WIDTHS or character.isascii():
-            return _WIDTHS.get(character, 500)
-        wide = unicodedata.east_asian_width(character) in "WF"
-        return 0 if unicodedata.combining(character) else 1000 if wide else 520
-
-    return sum(map(of, words)) * size / 1000
+@functools.cache
+def _advance(character: str) -> int:
+    if unicodedata.combining(character):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1000
+    return _WIDTHS.get(character) or _WIDTHS.get(unicodedata.normalize("NFD", character)[0], 500)
 
 
 def text(words: str, variables: Container[str] = (), size: float = SIZE, style: str = "") -> Figure:
     """Returns a line of text, in which each of `variables` is italic, with its number lowered."""
+    names = _NAME.findall(words) if variables else ()
+    return _text(words, tuple([name for name in names if name in variables]), size, style)
+
+
+@functools.lru_cache(maxsize=1 << 14)  # Most labels recur from one meaning to the next.
+def _text(words: str, variables: tuple[str, ...], size: float, style: str) -> Figure:
     words = _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], words)
-    parts, start, width = [], 0, _width(words, size)
+    parts, start, ems = [], 0, sum(map(_advance, words)) / 1000
+
+    def upright(piece: str) -> str:
+        """Not every renderer knows `baseline-shift`, so the text steps down and up again."""
+        escaped = html.escape(piece)
+        return f'<tspan dy="-3">{escaped}</tspan>' if start and piece else escaped
+
     for match in _NAME.finditer(words):
-        if match[1] and match[0] in variables:
+        if (name := match[0]) in variables:
             parts += [
-                html.escape(words[start : match.start()]),
-                f'<tspan font-style="italic">{match[1]}</tspan>',
-                f'<tspan font-size="{size * _SUBSCRIPT:.3g}" baseline-shift="-3">',
-                f"{match[2]}</tspan>",
+                upright(words[start : match.start()]),
+                f'<tspan font-style="italic">{name[0]}</tspan>',
+                f'<tspan font-size="{size * _SUBSCRIPT:.3g}" dy="3">{name[1:]}</tspan>',
             ]
-            start, width = match.end(), width - _width(match[2], size) * (1 - _SUBSCRIPT)
-    content, height = "".join(parts) + html.escape(words[start:]), LINE * size / SIZE
+            start, ems = match.end(), ems - len(name[1:]) * (1 - _SUBSCRIPT) / 2
+    content, width, height = "".join(parts) + upright(words[start:]), ems * size, LINE * size / SIZE
     style += f' font-size="{size}"' * (size != SIZE)
     element = f'<text y="{height * 0.73:.1f}" textLength="{width:.1f}"{style}>{content}</text>'
     return Figure(width, height, element if words else "")

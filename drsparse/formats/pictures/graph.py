@@ -4,8 +4,10 @@ Roles are arcs above the concepts. A dashed frame holds the concepts of one box,
 between boxes are arcs below. A role whose value is a constant stands inside its concept.
 """
 
+import bisect
 import collections
 import itertools
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -74,8 +76,10 @@ def _row(
 ) -> tuple[Figure, dict[str, _Span]]:
     """Sets the nodes in their boxes, with room for the label of each arc between neighbours."""
     room: dict[frozenset[str], float] = collections.defaultdict(float)
+    widths: dict[str, float] = collections.defaultdict(float)  # The least that a box may have.
     for arc in arcs:
         ends = frozenset(arc[:2])
+        widths.update({end: max(widths[end], arc.label.width) for end in ends})
         room[ends] = max(room[ends], arc.label.width + 4 * _PORT)
     height = max((node.height for node in nodes.values()), default=0) + 2 * _INSET + _LABEL
     x, parts, spans, last = 0.0, [], {}, None
@@ -89,6 +93,7 @@ def _row(
             spans[name], last = _Span(x, x + node.width, _INSET), name
             x += node.width + _GAP
         x = x - _GAP + _INSET if names else x + 5 * _INSET
+        x = max(x, start + widths[box])
         title = text(box, {box}, _LABEL, GREY).at(4, height - _LABEL * 1.4)
         parts.append(Figure(body=frame(x - start, height, 4, _DASHED) + title).at(start, 0))
         spans[box] = _Span(start, x)
@@ -97,31 +102,54 @@ def _row(
 
 
 def _arcs(arcs: list[_Arc], spans: Mapping[str, _Span], up: bool) -> tuple[str, float]:
-    """Returns the arcs, shortest innermost, and the height that they take."""
+    """Returns the arcs, and the height that they take."""
     arcs = [arc for arc in arcs if arc.source in spans and arc.target in spans]
     ports, sign, parts = _ports(arcs, spans), -1 if up else 1, []
-    levels: list[list[tuple[float, float]]] = []
-    for number in sorted(range(len(arcs)), key=lambda n: abs(ports[n, 0] - ports[n, 1])):
-        arc, start, end = arcs[number], ports[number, 0], ports[number, 1]
-        middle, half = (start + end) / 2, max(abs(end - start), arc.label.width) / 2 + 2
-        crossed = [
-            n for n, taken in enumerate(levels, 1)
-            if any(left < middle + half and middle - half < right for left, right in taken)
-        ]  # fmt: skip
-        level = max(crossed, default=0)
-        levels += [[]] * (level == len(levels))
-        levels[level].append((middle - half, middle + half))
-        y, bend = (
-            sign * (_LEVEL * level + 14),
-            min(6, abs(end - start) / 2) * (1 if end > start else -1),
-        )
+    ends = [(ports[number, 0], ports[number, 1]) for number in range(len(arcs))]
+    levels = _levels(ends, [arc.label.width for arc in arcs])
+    legs = sorted((x, level) for pair, level in zip(ends, levels, strict=True) for x in pair)
+    for arc, (start, end), level in zip(arcs, ends, levels, strict=True):
+        y = sign * (_LEVEL * level + 14)
+        bend = math.copysign(min(6, abs(end - start) / 2), end - start)
         first, last = (spans[name].inset * up for name in arc[:2])
         line = f"M{start:.1f} {first}V{y - sign * 6}q0 {sign * 6} {bend:.1f} {sign * 6}"
         line += f"H{end - bend:.1f}q{bend:.1f} 0 {bend:.1f} {-sign * 6}V{last + sign * 6}"
         head = f'<path d="M{end:.1f} {last}l-3 {sign * 7}h6z"/>'
+        middle = _clear_of(legs, level, min(start, end), max(start, end), arc.label.width)
         label = arc.label.at(middle - arc.label.width / 2, y - arc.label.height * up)
         parts.append(Figure(body=stroke(line) + head + label).marked(arc.mark).body)
-    return "".join(parts), (_LEVEL * len(levels) + 10) * bool(levels)
+    return "".join(parts), _LEVEL * (max(levels) + 1) + 10 if levels else 0
+
+
+def _levels(ends: list[tuple[float, float]], labels: list[float]) -> list[int]:
+    """Puts each arc just outside the shorter ones that it or its label overlaps."""
+    levels = [0] * len(ends)
+    edges, heights = [-math.inf], [0]  # From each edge to the next, the first free level.
+    for number in sorted(range(len(ends)), key=lambda n: abs(ends[n][0] - ends[n][1])):
+        start, end = ends[number]
+        middle, half = (start + end) / 2, max(abs(end - start), labels[number]) / 2 + 2
+        left, right = (bisect.bisect(edges, x) for x in (middle - half, middle + half))
+        levels[number] = max(heights[left - 1 : right])
+        edges[left:right] = middle - half, middle + half
+        heights[left:right] = levels[number] + 1, heights[right - 1]
+    return levels
+
+
+def _clear_of(
+    legs: list[tuple[float, int]], level: int, left: float, right: float, width: float
+) -> float:
+    """Returns the middle of a label: that of its arc, unless a higher arc's leg is in the way."""
+
+    def crossing(start: float, end: float) -> list[float]:
+        between = legs[bisect.bisect(legs, (start,)) : bisect.bisect(legs, (end,))]
+        return [x for x, own in between if own > level]
+
+    middle = (left + right) / 2
+    if not crossing(middle - width / 2 - 2, middle + width / 2 + 2):
+        return middle
+    gaps = itertools.pairwise([left, *crossing(left, right), right])
+    start, end = max(gaps, key=lambda gap: gap[1] - gap[0])
+    return (start + end) / 2 if end - start > width + 4 else middle
 
 
 def _ports(arcs: list[_Arc], spans: Mapping[str, _Span]) -> dict[tuple[int, int], float]:

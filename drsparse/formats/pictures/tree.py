@@ -11,7 +11,7 @@ from drsparse.logic.terms import Term, Variable, children
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.typer import type_tokens
 
-_GAP, _DROP = 10, 24
+_GAP, _DROP, _FORK = 10, 20, 9
 
 
 def draw(entry: Entry) -> Figure:
@@ -40,7 +40,9 @@ def _subtree(term: Term, labels: Iterator[tuple[str, str]]) -> tuple[Figure, flo
         feet.append(x + middle)
         x += branch.width + _GAP
     middle = (feet[0] + feet[-1]) / 2
-    lines = "".join(f"M{middle:.1f} {root.height + 1:.1f}L{foot:.1f} {top:.1f}" for foot in feet)
+    # A fork, since the slanting lines to a box's many conditions would run into one another.
+    lines = f"M{middle:.1f} {root.height + 1:.1f}V{top - _FORK:.1f}M{feet[0]:.1f} {top - _FORK:.1f}"
+    lines += f"H{feet[-1]:.1f}" + "".join(f"M{foot:.1f} {top:.1f}v-{_FORK}" for foot in feet)
     parts += [stroke(lines, ' stroke-width=".7"'), root.at(middle - root.width / 2, 0)]
     shift = max(root.width / 2 - middle, 0)
     width = max(x - _GAP, middle + root.width / 2) + shift
