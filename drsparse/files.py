@@ -16,12 +16,14 @@ STANDARD_STREAM = "-"
 
 
 def decode(content: bytes, path: object) -> str:
-    """Returns UTF-8 `content` as text, with LF line ends and no byte-order mark."""
+    """Returns UTF-8 `content` as text, with LF line ends and no byte-order marks."""
     try:
-        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise DrsparseError("not UTF-8 text; save it as UTF-8", path=path, line=line) from None
+    # Files that were joined have a mark where each of them starts.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
 
 
 def display_name(path: str | os.PathLike[str]) -> str:

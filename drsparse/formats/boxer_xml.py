@@ -62,7 +62,9 @@ def _entry(holder: Element, line: int) -> Entry:
         clauses, notes = pmb_xml.read_clauses(holder)
         return Entry(clauses, line, text, None, identifier, notes)
     if holder.tag == "der":
-        terms = holder.findall("*/sem/*")  # A failed parse has none.
+        terms = holder.findall("*/sem/*")
+        if not terms and holder.find("lexlist") is None:  # That is a failed parse.
+            raise element_error(holder, "has no <sem> at its root")
     else:
         terms = [c for c in holder if c.tag not in _WORDS] if holder.tag == "xdrs" else [holder]
     if len(terms) > 1:

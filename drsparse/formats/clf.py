@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from drsparse.errors import DrsparseError
 from drsparse.formats.comments import EMPTY, clause_comments, read_header, read_notes, with_remarks
 from drsparse.formats.entry import Entry
-from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning
+from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, one_token
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.signatures import detect_dialect, is_sense
 
@@ -49,7 +49,7 @@ def _is_sbn_name(clause: Clause, dialect: Dialect | None) -> bool:
 
 def _respelt(clause: Clause, dialect: Dialect | None) -> Clause:
     """In clauses a name is in lower case, with `~` for a space."""
-    arguments = ("~".join(argument.split()) for argument in clause.arguments)
+    arguments = map(one_token, clause.arguments)
     lower = _is_sbn_name(clause, dialect)
     return clause._replace(arguments=tuple(map(str.lower, arguments) if lower else arguments))
 

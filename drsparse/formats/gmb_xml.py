@@ -1,5 +1,7 @@
 """Boxer's XML for terms, in the dialects of GMB 1.0.0 and 2.2.0."""
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lxml import etree
@@ -66,11 +68,17 @@ def read_anchors(element: Element) -> tuple[Anchor, ...]:
         if group is None or group.tag not in ("dom", "domain", "con", "conds"):
             continue
         indices = item.iterfind("*/indexlist/index" if item.tag == "cond" else "indexlist/index")
-        tokens = [(index.text or "").removeprefix("i") for index in indices]
+        tokens = filter(None, (word_number(index.text) for index in indices))
         box, label = next(item.iterancestors("drs"), item), item.get("label")
         pointer = label if label != box.get("label") else None
-        anchors.append(Anchor(tuple(int(token) for token in tokens if token.isdecimal()), pointer))
+        anchors.append(Anchor(tuple(tokens), pointer))
     return tuple(anchors)
+
+
+def word_number(identifier: str | None) -> int | None:
+    """Returns the number in a word's id, such as `i1001`."""
+    found = re.fullmatch(r"\s*i?([0-9]{1,9})\s*", identifier or "")
+    return int(found[1]) if found else None
 
 
 def element_error(element: Element, cause: str) -> DrsparseError:
@@ -92,7 +100,8 @@ def _line(element: Element) -> int | None:
 def _variable(element: Element, name: str | None = None) -> Variable:
     text = attribute(element, name) if name else (element.text or "").strip()
     if not is_variable(text):
-        raise element_error(element, f"has {text!r} where a variable such as x1 belongs")
+        advice = "; run Boxer with --instantiate" * text.startswith("_")
+        raise element_error(element, f"has {text!r} where a variable such as x1 belongs{advice}")
     return Variable.named(text)
 
 
@@ -111,10 +120,15 @@ def _term(element: Element, depth: int) -> Term:
         case "var", []:
             return _variable(element)
         case "drs", [domain, conditions]:
+            _expect([domain], "dom", "domain")
+            _expect(domain, "dr")
+            _expect([conditions], "con", "conds")
             return Drs(tuple(_variable(item, "name") for item in domain), literals(conditions))
         case "cond", [condition]:
             return _term(condition, depth)
         case "sdrs", [segments, relations]:
+            _expect([segments], "constituents")
+            _expect([relations], "relations")
             return Sdrs(terms(segments), literals(relations))
         case "constituent", [body]:
             return Lab(_variable(element, "label"), _term(body, depth + 1))
@@ -126,7 +140,16 @@ def _term(element: Element, depth: int) -> Term:
             return Literal("timex", (_variable(element, "arg"), _time(time)))
         case tag, _ if tag in _PLAIN and (tag != "lam" or len(inner) == 2):
             return join(_PLAIN[tag], terms(inner))
-    return _basic(element)
+    condition = _basic(element)
+    if inner:
+        raise element_error(inner[0], f"does not belong in <{element.tag}>")
+    return condition
+
+
+def _expect(elements: Iterable[Element], *tags: str) -> None:
+    for element in elements:
+        if element.tag not in tags:
+            raise element_error(element, f"stands where <{'> or <'.join(tags)}> belongs")
 
 
 def _basic(element: Element) -> Literal:
@@ -157,9 +180,8 @@ def _basic(element: Element) -> Literal:
 
 def _time(element: Element) -> Literal:
     text = (element.text or "").strip()
-    if element.tag == "date" and len(text) == len("+YYYYMMDD"):
-        year = text[:5] if text[0] == "-" else text[1:5]
-        return Literal("date", tuple(map(Constant, (year, text[5:7], text[7:]))))
+    if element.tag == "date" and (date := re.fullmatch(r"\+?(-?\w{4})(\w\w)(\w\w)", text)):
+        return Literal("date", tuple(map(Constant, date.groups())))
     if element.tag in ("time", "unknown"):
         return Literal("time", (Constant(text or "unknown"),))
     raise element_error(element, f"holds {text!r}; expected a time, or a date such as +2003XXXX")

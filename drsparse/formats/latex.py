@@ -148,7 +148,8 @@ def _tokens(lines: list[tuple[int, str]]) -> Iterator[Token]:
             elif piece in _SYMBOLS or piece in "(),:=<@;?":
                 yield Token(_SYMBOLS.get(piece, piece), number)
             elif not match["space"]:
-                cause = f"{piece} is not part of the LaTeX that drsparse writes"
+                shown = piece if piece.isprintable() else ascii(piece)
+                cause = f"{shown} is not part of the LaTeX that drsparse writes"
                 raise DrsparseError(cause, line=number, column=match.start() + 1, source=line)
 
 

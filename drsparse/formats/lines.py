@@ -13,12 +13,16 @@ from drsparse.files import split_lines
 from drsparse.formats.entry import Entry
 from drsparse.logic.clauses import Clauses, Meaning
 
-_TEXT = "%%%"
+TEXT_MARK = "%%%"
+# To the official scorer `%.n.01` and `#metoo.n.01` are concepts, so they start no comment.
+NO_CONCEPT = r"(?!\S*\.[nvarx]\.[0-9])"
+starts_comment = re.compile(rf"\s*[%#]{NO_CONCEPT}").match
+_is_cell = re.compile(r'"(?:[^"]|"")*+"').fullmatch
 
 
 def is_comment(line: str) -> bool:
     """A text may start with `%` or `#` too, but then a tab follows it."""
-    return line.lstrip().startswith(("%", "#")) and "\t" not in line.lstrip()
+    return bool(starts_comment(line)) and "\t" not in line.lstrip()
 
 
 def read_lines(text: str, parse: Callable[[str], Meaning]) -> Iterator[Entry]:
@@ -33,6 +37,7 @@ def read_lines(text: str, parse: Callable[[str], Meaning]) -> Iterator[Entry]:
 
 
 def _entry(line: str, number: int, parse: Callable[[str], Meaning]) -> Entry:
+    line = _without_cell_quotes(line)
     before, _, source = line.rpartition("\t")
     if not source.strip() and "\t" in before.strip():  # A stray tab at the end of the line.
         before, _, source = line.rstrip().rpartition("\t")
@@ -47,6 +52,14 @@ def _entry(line: str, number: int, parse: Callable[[str], Meaning]) -> Entry:
             error.column += line.rindex(source)
             error.source = line
         return Entry(Clauses(), number, text, error.at(line=number))
+
+
+def _without_cell_quotes(line: str) -> str:
+    """A spreadsheet puts quotes around a cell, and doubles those inside. No meaning looks so."""
+    cells = line.rstrip().split("\t")
+    if not _is_cell(cells[-1]) or line.endswith("\t"):  # Then that cell is a text.
+        return line
+    return "\t".join(cell[1:-1].replace('""', '"') if _is_cell(cell) else cell for cell in cells)
 
 
 def one_line(text: str) -> str:
@@ -66,9 +79,9 @@ def read_blocks(text: str, parse: Callable[[list[tuple[int, str]]], Meaning]) ->
     for _, group in itertools.groupby(numbered, lambda pair: bool(pair[1].strip())):
         lines, said = [], None
         for number, line in group:
-            if marked := re.match(rf"\s*{_TEXT}\s(.*)", line):
+            if marked := re.match(rf"\s*{TEXT_MARK}\s(.*)", line):
                 said = marked[1].rstrip() or None
-            elif line.strip() and not line.lstrip().startswith(("%", "#")):
+            elif line.strip() and not starts_comment(line):
                 lines.append((number, line))
         if lines:
             try:
@@ -79,4 +92,4 @@ def read_blocks(text: str, parse: Callable[[list[tuple[int, str]]], Meaning]) ->
 
 def format_block(entry: Entry, meaning: str) -> str:
     """Returns the lines that `read_blocks` reads `entry` from."""
-    return f"{_TEXT} {one_line(entry.text)}\n{meaning}" if entry.text else meaning
+    return f"{TEXT_MARK} {one_line(entry.text)}\n{meaning}" if entry.text else meaning

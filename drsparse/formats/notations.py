@@ -44,7 +44,7 @@ class Notation(NamedTuple):
         return importlib.import_module(f"drsparse.formats.{self.module_name}")
 
 
-_START = r"(?:^|\t) *"
+_START = r'(?:^|\t)"? *'
 _SBN = _START + r"([A-Z]+ +[<>+-]\d+ +)*\S+\.[nvarx]\.\d+(\s|$)"
 _CLAUSE = r'^\s*[a-z]+\d+\s+(\S+\s+"[a-z]\.\d+"|[A-Z]\S*)(\s+\S+){1,2}\s*(%[^\t]*)?$'
 _TYPED = _START + r"(lam:term|s?drs:s?drs|lab:partition|\w+:predicate)(\s|$)"

@@ -8,6 +8,7 @@
             :Agent x1))
 
 A Penman graph is connected, so a box that no relation opens hangs from the first by `:unlinked`.
+So does one that would be nested too deeply, as in a discourse of a hundred sentences.
 """
 
 import collections
@@ -21,6 +22,7 @@ import penman
 
 from drsparse.errors import DrsparseError, LimitError
 from drsparse.formats.entry import Entry
+from drsparse.formats.escapes import percent_encoded
 from drsparse.formats.lines import one_line
 from drsparse.formats.sbn import losses as losses
 from drsparse.formats.sbn_syntax import format_concept, split_concept
@@ -32,8 +34,8 @@ from drsparse.logic.signatures import SBN_INVERSE_ROLES, SIGNATURES
 
 _UNLINKED, _EMPTY = "unlinked", "()"
 _SYMBOLS = {symbol.lower(): symbol for symbol in SIGNATURES[Dialect.SBN]}
-_TOO_DEEP = f"the graph is nested more than {MAX_DEPTH} levels deep"
 _BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*"|([()])')
+_ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
 
 # It would print a missing target, which the reader reports as a fault with its line.
 logging.getLogger("penman").addHandler(logging.NullHandler())
@@ -46,7 +48,7 @@ def read(text: str) -> Iterator[Entry]:
     depth = deepest = 0
     for number, line in enumerate(f"{text}\n".split("\n"), 1):
         if not lines and line.lstrip().startswith(("#", "%")):
-            metadata.update(re.findall(r"::(snt|id) (.*?)(?= ::\w+ |$)", line.strip()))
+            metadata.update(re.findall(r"::(snt|id)\s(.*?)(?=\s::[\w-]+(?:\s|$)|$)", line.strip()))
         elif lines or line.strip():
             lines.append(line)
             for bracket in filter(None, _BRACKET.findall(line)):
@@ -61,7 +63,7 @@ def _entry(source: str, line: int, depth: int, metadata: dict[str, str]) -> Entr
     meaning, fault = Clauses(), None
     try:
         if depth > MAX_DEPTH:
-            raise LimitError(_TOO_DEEP)
+            raise LimitError(f"the graph is nested more than {MAX_DEPTH} levels deep")
         if source.strip() != _EMPTY:
             meaning = _to_clauses(_parse(source, line))
     except DrsparseError as error:
@@ -92,11 +94,14 @@ def _walk(node: Any, labels: dict[str, str], edges: list[tuple[str, str, str]]) 
         raise DrsparseError(f"the node {name} is defined twice")
     if not branches or branches[0][0] != "/" or branches[0][1] is None:
         raise DrsparseError(f"the node {name or '()'} has no label")
-    labels[name] = _unquote(branches[0][1])
+    labels[name] = _unquote(_ALIGNMENT.sub("", branches[0][1]))
     for role, target in branches[1:]:
         if target is None:
             raise DrsparseError(f"{role} has no target")
-        edges.append((name, role[1:], target[0] if isinstance(target, tuple) else target))
+        role, end = _ALIGNMENT.sub("", role[1:]), target[0] if isinstance(target, tuple) else target
+        if not role.removesuffix("-of"):
+            raise DrsparseError(f"a role of {name} has no name")
+        edges.append((name, role, _ALIGNMENT.sub("", end or "")))
         if isinstance(target, tuple):
             _walk(target, labels, edges)
 
@@ -167,20 +172,24 @@ def _tree(meaning: Clauses) -> Any:
     concepts = {e.target: format_concept(e.clause) for e in graph.edges if e.label == MEMBER}
     defined: set[str] = set()
 
+    def variable(name: str) -> str:
+        return percent_encoded(name, r'["()/:~#]')
+
+    def is_new_box(name: str) -> bool:
+        return name not in concepts and name not in defined
+
     def node(name: str, depth: int) -> Any:
-        if depth > MAX_DEPTH:
-            raise LimitError(f"as Penman, {_TOO_DEEP}")
         defined.add(name)
         branches = [("/", _string(concepts.get(name, BOX)))]
         for _, label, target, _ in outgoing[name]:
             role = f":{label[:-2]}-of" if label in SBN_INVERSE_ROLES else f":{label}"
             if is_constant(target):
                 branches.append((role, _string(target[1:-1])))
-            elif label == MEMBER or (target not in concepts and target not in defined):
+            elif label == MEMBER or (is_new_box(target) and depth < MAX_DEPTH - 1):
                 branches.append((role, node(target, depth + 1)))
             else:
-                branches.append((role, target))
-        return name, branches
+                branches.append((role, variable(target)))
+        return variable(name), branches
 
     pointed_at = {edge.target for edge in graph.edges}
     first, *others = sorted(meaning.boxes, key=pointed_at.__contains__)

@@ -51,7 +51,7 @@ def losses(meaning: Meaning) -> list[str]:
 
 
 def _parse_line(line: str) -> Clauses:
-    return parse_sbn(sbn_multiline.split_comment(line)[0] if "%" in line else line)
+    return parse_sbn(sbn_multiline.split_comment(line)[0])
 
 
 def _with_id(entry: Entry) -> Entry:

@@ -18,11 +18,15 @@ from drsparse.formats.comments import (
     with_remarks,
 )
 from drsparse.formats.entry import Entry
-from drsparse.formats.lines import is_comment
+from drsparse.formats.lines import NO_CONCEPT, is_comment, starts_comment
 from drsparse.formats.sbn_syntax import Parser, format_rows, is_index, split_concept
 from drsparse.logic.clauses import Clauses, Dialect, Meaning
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.logic.signatures import SIGNATURES
+
+_ROLES = "|".join(symbol for symbol, kinds in SIGNATURES[Dialect.SBN].items() if len(kinds) == 2)
+_PERCENT = re.compile(rf'(?<!\S)(?:"[^"]*"|(?:{_ROLES})\s+%(?!\S)|(%){NO_CONCEPT})')
 
 
 def fits(text: str) -> bool:
@@ -49,9 +53,9 @@ def fits(text: str) -> bool:
 def split_comment(line: str) -> tuple[str, str | None]:
     """Returns what stands before a line's comment, and the comment if there is one.
 
-    A `%` inside a name starts no comment, and neither does one that is the target of `EQU`.
+    A `%` inside a name starts no comment, and neither does one that is the target of a role.
     """
-    for found in re.finditer(r'(?<!\S)(?:"[^"]*"|EQU\s+%(?!\S)|(%))', line):
+    for found in _PERCENT.finditer(line) if "%" in line else ():
         if found[1]:
             return line[: found.start()], line[found.end() :].strip()
     return line, None
@@ -68,18 +72,14 @@ def read(text: str) -> Iterator[Entry]:
             block, filled = [], False
         if line.strip():
             block.append((number, line))
-            filled = filled or not _is_remark(line) or line.strip() == EMPTY
-
-
-def _is_remark(line: str) -> bool:
-    return line.lstrip()[0] in "%#"
+            filled = filled or not starts_comment(line) or line.strip() == EMPTY
 
 
 def _entry(block: list[tuple[int, str]]) -> Entry:
     tokens: list[str] = []
     rows, starts, remarks = [], [], []
     for number, line in block:
-        if _is_remark(line):
+        if starts_comment(line):
             remarks.append((len(tokens), line.strip()))
             continue
         content, comment = split_comment(line)

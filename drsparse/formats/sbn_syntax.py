@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted
+from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, one_token, quoted
 from drsparse.logic.signatures import SBN_BOX_RELATIONS, is_concept
 
 UNLINKED = "CONTINUATION <0"
@@ -211,7 +211,7 @@ def _format_constant(text: str, role: str) -> str:
         return f"'{text}'"
     words = quoted(text).split()
     if any(word[-1] == '"' for word in words[:-1]) or SBN_BOX_RELATIONS.intersection(words):
-        return "~".join(words)  # As several tokens it would end too soon.
+        return one_token(quoted(text))  # As several tokens it would end too soon.
     if any(map(split_concept, words)):
         raise DrsparseError(f"SBN would read the constant {quoted(text)} as a concept")
     return " ".join(words)

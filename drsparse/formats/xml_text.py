@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from drsparse.formats.gmb_xml import Element, element_error
+from drsparse.formats.gmb_xml import Element, element_error, word_number
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 FIRST_WORD = 1001  # A word's id is 1000 × sentence + position.
@@ -37,9 +37,8 @@ def read_words(holder: Element) -> tuple[str | None, dict[int, Span]]:
             raise element_error(element, f"starts over {MAX_GAP:,} characters after the last word")
         pieces.append(" " * (start - length) + word)
         length = start + len(word)
-        number = (element.get(XML_ID) or element.get("id") or "").removeprefix("i")
-        if re.fullmatch(r"[0-9]{1,9}", number):
-            spans[int(number)] = start, length
+        if number := word_number(element.get(XML_ID) or element.get("id")):
+            spans[number] = start, length
     return "".join(pieces) or None, spans
 
 

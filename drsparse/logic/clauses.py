@@ -70,5 +70,14 @@ def quoted(constant: str) -> str:
     return f'"{constant}"'
 
 
+def one_token(words: str) -> str:
+    """Spells several words as clauses do.
+
+    >>> one_token("new  york")
+    'new~york'
+    """
+    return "~".join(words.split())
+
+
 def is_constant(argument: str) -> bool:
     return argument.startswith('"')

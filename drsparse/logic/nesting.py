@@ -125,6 +125,7 @@ class _Nester:
 
     def _contents(self, box: str, depth: int) -> Term:
         referents, conditions, discourse = self._outline.parts(box)
+        referents = list({self._clauses[place]: place for place in referents}.values())
         self.origins += referents
         plain = Drs(
             tuple(self._variable(self._clauses[place].arguments[0]) for place in referents),

@@ -11,7 +11,8 @@ _SIGNATURE = SIGNATURES[Dialect.SBN]
 
 def sbn_faults(meaning: Clauses) -> list[Fault]:
     """Returns each unknown symbol and misplaced box or, if there are none, a cycle."""
-    if meaning.dialect is not Dialect.SBN and (faults := list(_shape_faults(meaning))):
+    # Only the readers of graphs list the boxes, and what they give has the shape already.
+    if not meaning.boxes and (faults := list(_shape_faults(meaning))):
         return faults
     graph = to_graph(meaning)
     return list(_symbol_faults(graph)) or list(_cycle(graph))

@@ -8,9 +8,10 @@ is `EQU` to the referent. That keeps the truth conditions, though it changes the
 import collections
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from drsparse.errors import DrsparseError
 from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, is_constant
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.sbn_boxes import BoxPlan
@@ -48,9 +49,18 @@ def to_sbn(meaning: Meaning) -> Shaped:
     plan = BoxPlan(flat, dialect)
     shaper = _Shaper(flat, plan)
     if not (plan.losses or shaper.losses):
-        return Shaped(Clauses(_spaced(flat.clauses), Dialect.SBN, boxes=plan.order), [], {})
+        return Shaped(Clauses(_spaced(_once(flat)), Dialect.SBN, boxes=plan.order), [], {})
     shaped = Clauses(_spaced(shaper.clauses), Dialect.SBN, boxes=plan.order)
     return Shaped(shaped, list(dict.fromkeys(plan.losses + shaper.losses)), shaper.sources)
+
+
+def _once(meaning: Clauses) -> Iterator[Clause]:
+    """SBN can repeat a role, but a repeated concept or box would be a new one."""
+    seen = set()
+    for clause in meaning.clauses:
+        if clause not in seen or (len(clause.arguments) == 2 and not is_concept(clause)):
+            seen.add(clause)
+            yield clause
 
 
 def _spaced(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
@@ -75,6 +85,9 @@ class _Shaper:
 
         conditions = [(plan.place(c.box), c) for c in dict.fromkeys(plan.conditions)]
         declared = {c.arguments[0]: box for box, c in reversed(conditions) if c.symbol == "REF"}
+        described = [c.arguments[1] for _, c in conditions if is_concept(c)]
+        for name in filter(plan.boxes.__contains__, (*declared, *described)):
+            raise DrsparseError(f"{name} is both a box and a referent")
         roles = []
         for box, clause in conditions:
             if is_concept(clause):

@@ -67,6 +67,9 @@ class _Graph:
         self.labels: dict[str, str] = {}
         self._edges: dict[str, list[tuple[str, str]]] = collections.defaultdict(list)
         boxes = {box for box, _, _ in clauses}
+        declared = {arguments[0] for _, symbol, arguments in clauses if symbol == "REF"}
+        # An empty box has no clause of its own, and Dscorer tells it by its name.
+        boxes |= {name for *_, names in clauses for name in names if name[0] == "b"} - declared
         for box, _, arguments in clauses:
             for name in (box, *arguments):
                 self.labels[name] = name if is_constant(name) else "B" if name in boxes else "X"
