@@ -1,7 +1,7 @@
 """The error that every fault in a user's input raises."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Self
 
 _CONTEXT = 60  # Characters shown on each side of a fault, since a term is one long line.
@@ -59,6 +59,14 @@ class LimitError(DrsparseError):
 
 class StoppedError(Exception):
     """Training was told to stop, and has saved what it needs to resume."""
+
+
+def chosen(kind: str, name: str, known: Collection[str]) -> str:
+    """Returns `name` in lower case, and raises unless it is then one of `known`."""
+    if name.lower() not in known:
+        advice = suggestion(name, known) or f"; choose from {', '.join(known)}"
+        raise DrsparseError(f"unknown {kind} {name!r}{advice}")
+    return name.lower()
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -31,6 +31,11 @@ def display_name(path: str | os.PathLike[str]) -> str:
     return "<stdin>" if path == STANDARD_STREAM else str(path)
 
 
+def is_same_file(one: str, other: str) -> bool:
+    """Tells whether two names, such as those of an input and an output, lead to one file."""
+    return STANDARD_STREAM not in (one, other) and Path(one).resolve() == Path(other).resolve()
+
+
 def read_text(path: str | os.PathLike[str]) -> str:
     """Returns the text of a file, or of standard input for `-`."""
     content = (

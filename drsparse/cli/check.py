@@ -14,6 +14,7 @@ import sys
 from drsparse.files import display_name
 from drsparse.formats import read_file
 from drsparse.formats.verdicts import entry_faults
+from drsparse.garbage import rare_collection
 from drsparse.logic.checking import dialect_of
 from drsparse.logic.signatures import CLAUSE_DIALECTS
 
@@ -38,11 +39,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
 
 
+@rare_collection()
 def run(arguments: argparse.Namespace) -> int:
-    entries, name = (
-        list(read_file(arguments.file, arguments.notation)),
-        display_name(arguments.file),
-    )
+    name = display_name(arguments.file)
+    entries = list(read_file(arguments.file, arguments.notation))
     dialect = dialect_of([entry.meaning for entry in entries], arguments.dialect)
     verdicts = [entry_faults(entry, dialect, name) for entry in entries]
     for faults in filter(None, verdicts):

@@ -21,6 +21,7 @@ from drsparse.files import STANDARD_STREAM, display_name, writing
 from drsparse.formats import Entry, format_meaning, read_file
 from drsparse.formats.conversion import convert_entries, target_notation, without_faults
 from drsparse.formats.notations import NOTATIONS, READABLE
+from drsparse.garbage import rare_collection
 from drsparse.logic.clauses import Clauses
 
 
@@ -52,6 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+@rare_collection()
 def run(arguments: argparse.Namespace) -> int:
     if trees := derivation_formats.requested(arguments.to, arguments.output):
         return _convert_derivations(arguments, trees)

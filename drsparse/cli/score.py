@@ -11,14 +11,13 @@ examples:
 
 import argparse
 import functools
-import gc
 import json
 import sys
-from pathlib import Path
 
 from drsparse.cli.check import add_reading_options
 from drsparse.errors import DrsparseError
-from drsparse.files import STANDARD_STREAM, writing
+from drsparse.files import STANDARD_STREAM, is_same_file, writing
+from drsparse.garbage import rare_collection
 from drsparse.scoring.report import documents, figures, format_diff, format_report
 from drsparse.scoring.scorer import Score, score
 
@@ -43,9 +42,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--diff", action="store_true", help="first list the facts that differ")
 
 
+@rare_collection()
 def run(arguments: argparse.Namespace) -> int:
     _check_paths(arguments)
-    gc.set_threshold(200_000)  # Meanings hold no cycles, and looking for some takes much time.
     scored = functools.partial(
         score,
         notation=arguments.notation,
@@ -87,9 +86,10 @@ def _check_paths(arguments: argparse.Namespace) -> None:
     inputs = list(filter(None, (arguments.predicted, arguments.gold, arguments.versus)))
     if inputs.count(STANDARD_STREAM) > 1:
         raise DrsparseError("only one of the files can be standard input")
-    output = Path(arguments.per_document or "")
-    if output.is_file() and any(Path(path).resolve() == output.resolve() for path in inputs):
-        raise DrsparseError("--per-document would overwrite this input", path=output)
+    if arguments.per_document and any(is_same_file(arguments.per_document, p) for p in inputs):
+        raise DrsparseError(
+            "--per-document would overwrite this input", path=arguments.per_document
+        )
 
 
 def _warn_of_gold(result: Score) -> None:

@@ -9,14 +9,14 @@ examples:
 """
 
 import argparse
-import gc
 import sys
 from pathlib import Path
 
 import drsparse
 from drsparse.cli.check import add_reading_options
 from drsparse.errors import DrsparseError
-from drsparse.files import display_name, writing
+from drsparse.files import display_name, is_same_file, writing
+from drsparse.garbage import rare_collection
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,17 +39,17 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
+@rare_collection()
 def _write_report(arguments: argparse.Namespace) -> None:
     from drsparse.formats.streams import read_file
     from drsparse.viewer.report import browsing_page, comparison_page
 
     inputs = list(filter(None, (arguments.predicted, arguments.gold)))
     output = arguments.output or ("report.html" if sys.stdout.isatty() else None)
-    if output and Path(output).resolve() in (Path(path).resolve() for path in inputs):
+    if output and any(is_same_file(output, path) for path in inputs):
         raise DrsparseError("the report would overwrite this input", path=output)
     if output and not arguments.output and Path(output).exists():
         raise DrsparseError("exists; name the file to write with -o", path=output)
-    gc.set_threshold(200_000)  # As in `score`.
     title = " against ".join(Path(display_name(path)).name for path in inputs)
     if arguments.gold:
         score = drsparse.score(*inputs, notation=arguments.notation, dialect=arguments.dialect)

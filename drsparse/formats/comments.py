@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from drsparse.formats.entry import Entry, Note
 from drsparse.formats.lines import TEXT_MARK, one_line
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clauses import Clauses, one_token
 from drsparse.logic.flattening import item_clauses
 
 EMPTY = "% empty"
@@ -71,5 +71,5 @@ def clause_comments(entry: Entry, meaning: Clauses, dash: str) -> Sequence[str]:
 
 def _alignments(note: Note, text: str, dash: str) -> Iterator[str]:
     for start, end in note.spans:
-        word = one_line(text[start:end]).replace(" ", "~")
+        word = one_token(text[start:end])
         yield f"{word} [{start}{dash}{end}]".lstrip()

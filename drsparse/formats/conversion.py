@@ -13,6 +13,7 @@ from drsparse.formats import streams
 from drsparse.formats.entry import Entry
 from drsparse.formats.notations import NOTATIONS, Notation, by_extension, find_notation
 from drsparse.formats.structure import clause_losses, term_losses
+from drsparse.garbage import rare_collection
 from drsparse.logic.clauses import Clauses, Meaning
 
 
@@ -83,6 +84,7 @@ def target_notation(notation: str | None, path: object) -> Notation:
     return target
 
 
+@rare_collection()
 def read(path: str | os.PathLike[str], notation: str | None = None) -> list[Entry]:
     """Returns the meanings of a file, each with its text, id and alignments."""
     return list(without_faults(streams.read_file(path, notation)))

@@ -3,7 +3,7 @@
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import format_line
 from drsparse.formats.term import format_constant, quote
-from drsparse.logic.clauses import is_constant
+from drsparse.logic.clauses import is_constant, unquoted
 from drsparse.logic.first_order import EQUALS, Atom, Connective, Formula, Quantifier, to_first_order
 from drsparse.logic.first_order import losses as losses
 
@@ -14,7 +14,7 @@ def format_formula(formula: Formula) -> str:
     """A predicate that holds in another world ends in `@`, and takes that world first."""
     match formula:
         case Atom(predicate, arguments, world):
-            names = [quote(name[1:-1]) if is_constant(name) else name for name in arguments]
+            names = [quote(unquoted(name)) if is_constant(name) else name for name in arguments]
             if predicate == EQUALS:
                 return f"({' = '.join(names)})"
             start = f"@({world}, " if world else "("

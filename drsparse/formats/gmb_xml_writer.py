@@ -8,6 +8,7 @@ from lxml import etree
 from drsparse.formats.entry import Note
 from drsparse.formats.gmb_xml import Element
 from drsparse.formats.xml_text import FIRST_WORD, Words
+from drsparse.logic.clauses import unquoted
 from drsparse.logic.flattening import BOX_OPERATORS, basic_clause
 from drsparse.logic.terms import Constant, Drs, Lab, Lam, Literal, Sdrs, Term, Variable
 
@@ -98,7 +99,7 @@ class TermWriter:
     def _inside(self, item: Element, condition: Literal) -> None:
         match condition.predicate, condition.arguments:
             case "timex", (_, Literal(kind)):
-                _add(item, kind).text = basic_clause(condition)[-1][1:-1]
+                _add(item, kind).text = unquoted(basic_clause(condition)[-1])
             case "prop", (_, box):
                 self.add(item, box)
             case name, boxes if name in BOX_OPERATORS:

@@ -12,10 +12,11 @@ from drsparse.errors import DrsparseError
 from drsparse.files import split_lines
 from drsparse.formats.entry import Entry
 from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.logic.signatures import SBN_SENSE
 
 TEXT_MARK = "%%%"
 # To the official scorer `%.n.01` and `#metoo.n.01` are concepts, so they start no comment.
-NO_CONCEPT = r"(?!\S*\.[nvarx]\.[0-9])"
+NO_CONCEPT = rf"(?!\S*\.{SBN_SENSE})"
 starts_comment = re.compile(rf"\s*[%#]{NO_CONCEPT}").match
 _is_cell = re.compile(r'"(?:[^"]|"")*+"').fullmatch
 

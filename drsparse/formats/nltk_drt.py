@@ -15,7 +15,7 @@ from drsparse.formats.escapes import percent_encoded
 from drsparse.formats.lines import format_line, read_lines
 from drsparse.formats.term import checked, located, within_depth
 from drsparse.logic.classical import to_classical
-from drsparse.logic.clauses import Meaning, is_constant
+from drsparse.logic.clauses import Meaning, is_constant, unquoted
 from drsparse.logic.drs_grammar import LAMBDA_SORT, REFERENT_SORTS
 from drsparse.logic.flattening import basic_clause
 from drsparse.logic.nesting import basic_condition, literal, to_term
@@ -152,9 +152,9 @@ class _Writer:
 
 def _basic(condition: Literal) -> str:
     symbol, *arguments = basic_clause(condition)
-    first, second = (f'"{_name(a[1:-1])}"' if is_constant(a) else a for a in arguments)
+    first, second = (f'"{_name(unquoted(a))}"' if is_constant(a) else a for a in arguments)
     if condition.predicate == "pred":
-        sense = arguments[0][1:-1]
+        sense = unquoted(arguments[0])
         bare = sense == NO_SENSE and not _is_reserved(symbol) and not _CONCEPT.fullmatch(symbol)
         return f"{_name(symbol if bare else symbol + '_' + sense.replace('.', '_'))}({second})"
     if symbol == "EQU":
@@ -305,7 +305,7 @@ class _Reader:
             return Literal(operator, tuple(map(_as_box, arguments)))
         match arguments:
             case []:
-                return literal("const", name[1:-1] if re.fullmatch('".*"', token) else name)
+                return literal("const", unquoted(name) if re.fullmatch('".*"', token) else name)
             case [referent]:
                 concept = _CONCEPT.fullmatch(name)
                 word, sense = (

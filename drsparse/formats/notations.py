@@ -12,8 +12,9 @@ import re
 from types import ModuleType
 from typing import NamedTuple
 
-from drsparse.errors import DrsparseError, suggestion
+from drsparse.errors import chosen
 from drsparse.formats.lines import is_comment
+from drsparse.logic.signatures import SBN_SENSE
 
 _LINES_TO_LOOK_AT = 20
 
@@ -45,7 +46,7 @@ class Notation(NamedTuple):
 
 
 _START = r'(?:^|\t)"? *'
-_SBN = _START + r"([A-Z]+ +[<>+-]\d+ +)*\S+\.[nvarx]\.\d+(\s|$)"
+_SBN = _START + rf"([A-Z]+ +[<>+-]\d+ +)*\S+\.{SBN_SENSE}(\s|$)"
 _CLAUSE = r'^\s*[a-z]+\d+\s+(\S+\s+"[a-z]\.\d+"|[A-Z]\S*)(\s+\S+){1,2}\s*(%[^\t]*)?$'
 _TYPED = _START + r"(lam:term|s?drs:s?drs|lab:partition|\w+:predicate)(\s|$)"
 _TERM = _START + r"(lam|lab|s?drs|merge|alfa|app) *\("
@@ -84,10 +85,7 @@ READABLE = [name for name, notation in NOTATIONS.items() if notation.telltale]
 
 def find_notation(name: str) -> Notation:
     """Returns the notation of that name, in any case."""
-    if name.lower() not in NOTATIONS:
-        advice = suggestion(name, NOTATIONS) or f"; choose from {', '.join(NOTATIONS)}"
-        raise DrsparseError(f"unknown format {name!r}{advice}")
-    return NOTATIONS[name.lower()]
+    return NOTATIONS[chosen("format", name, NOTATIONS)]
 
 
 def by_extension(path: str) -> Notation | None:

@@ -24,11 +24,11 @@ from drsparse.errors import DrsparseError, LimitError
 from drsparse.formats.entry import Entry
 from drsparse.formats.escapes import percent_encoded
 from drsparse.formats.lines import one_line
-from drsparse.formats.sbn import losses as losses
 from drsparse.formats.sbn_syntax import format_concept, split_concept
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted
+from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted, unquoted
 from drsparse.logic.cursor import MAX_DEPTH
 from drsparse.logic.sbn_graph import BOX, MEMBER, to_graph
+from drsparse.logic.sbn_shaping import losses as losses
 from drsparse.logic.sbn_shaping import to_sbn
 from drsparse.logic.signatures import SBN_INVERSE_ROLES, SIGNATURES
 
@@ -85,7 +85,7 @@ def _parse(source: str, line: int) -> Any:
 
 
 def _unquote(atom: str) -> str:
-    return re.sub(r'\\(["\\])', r"\1", atom[1:-1]) if is_constant(atom) else atom
+    return re.sub(r'\\(["\\])', r"\1", unquoted(atom)) if is_constant(atom) else atom
 
 
 def _walk(node: Any, labels: dict[str, str], edges: list[tuple[str, str, str]]) -> None:
@@ -184,7 +184,7 @@ def _tree(meaning: Clauses) -> Any:
         for _, label, target, _ in outgoing[name]:
             role = f":{label[:-2]}-of" if label in SBN_INVERSE_ROLES else f":{label}"
             if is_constant(target):
-                branches.append((role, _string(target[1:-1])))
+                branches.append((role, _string(unquoted(target))))
             elif label == MEMBER or (is_new_box(target) and depth < MAX_DEPTH - 1):
                 branches.append((role, node(target, depth + 1)))
             else:

@@ -13,7 +13,7 @@ from lxml import etree
 from drsparse.formats.entry import Note
 from drsparse.formats.gmb_xml import Element, attribute, element_error
 from drsparse.formats.xml_text import read_span
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted
+from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted, unquoted
 from drsparse.logic.cursor import MAX_DEPTH
 from drsparse.logic.nesting import too_deep
 from drsparse.logic.outline import Kind, Outline, inner_boxes
@@ -245,12 +245,12 @@ class ClauseWriter:
             known = symbol in self._tags and (kind is Kind.OPERATOR) == (symbol in _EARLY.values())
             return (self._tags[symbol], {}) if known else ("link", {"symbol": symbol})
         if symbol == "Name" and is_constant(arguments[1]):
-            return "named", {"arg": first, "symbol": arguments[1][1:-1]}
+            return "named", {"arg": first, "symbol": unquoted(arguments[1])}
         tag = "comp" if relation_predicate(symbol) == "comp" else "rel"
         return tag, {"symbol": symbol, "arg1": first, "arg2": second}
 
     def _argument(self, name: str) -> str:
         """A constant loses its quotes, unless it would then pass for a referent."""
-        bare = name[1:-1]
+        bare = unquoted(name)
         ambiguous = bare in self._declared or _looks_like_referent(bare) or is_constant(bare)
         return bare if is_constant(name) and not ambiguous else name

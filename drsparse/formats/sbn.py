@@ -16,6 +16,7 @@ from drsparse.formats.entry import Entry
 from drsparse.formats.lines import format_line, is_comment, read_lines
 from drsparse.formats.sbn_syntax import format_rows, parse_sbn
 from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.logic.sbn_shaping import losses as losses
 from drsparse.logic.sbn_shaping import to_sbn
 
 _is_id = re.compile(rf"\s*{DOCUMENT_ID}\s*").fullmatch
@@ -43,11 +44,6 @@ def format_sbn(meaning: Meaning) -> str:
     """
     rows = format_rows(to_sbn(meaning).meaning)
     return " ".join(part for row in rows for part in (row.head, row.rest) if part)
-
-
-def losses(meaning: Meaning) -> list[str]:
-    commented = isinstance(meaning, Clauses) and (any(meaning.comments) or meaning.remarks)
-    return to_sbn(meaning).losses + ["comments"] * bool(commented)
 
 
 def _parse_line(line: str) -> Clauses:

@@ -20,8 +20,9 @@ from drsparse.formats.comments import (
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import NO_CONCEPT, is_comment, starts_comment
 from drsparse.formats.sbn_syntax import Parser, format_rows, is_index, split_concept
-from drsparse.logic.clauses import Clauses, Dialect, Meaning
+from drsparse.logic.clauses import Clauses, Dialect
 from drsparse.logic.flattening import to_clauses
+from drsparse.logic.sbn_shaping import losses as losses
 from drsparse.logic.sbn_shaping import to_sbn
 from drsparse.logic.signatures import SIGNATURES
 
@@ -119,7 +120,3 @@ def format_entry(entry: Entry) -> str:
         lines.append(f"{head:{widths[0]}} {rest:{widths[1]}} % {comment}".rstrip())
     remarks = [(0 if position == 0 else len(lines), line) for position, line in source.remarks]
     return with_remarks(lines, remarks, entry)
-
-
-def losses(meaning: Meaning) -> list[str]:
-    return to_sbn(meaning).losses

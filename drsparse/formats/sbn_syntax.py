@@ -15,11 +15,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, one_token, quoted
-from drsparse.logic.signatures import SBN_BOX_RELATIONS, is_concept
+from drsparse.logic.clauses import (
+    Clause,
+    Clauses,
+    Dialect,
+    concept_name,
+    is_concept,
+    is_constant,
+    one_token,
+    quoted,
+    unquoted,
+)
+from drsparse.logic.signatures import SBN_BOX_RELATIONS, SBN_SENSE
 
 UNLINKED = "CONTINUATION <0"
-_concept = re.compile(r"(.+)\.([nvarx]\.[0-9]+)").match
+_concept = re.compile(rf"(.+)\.({SBN_SENSE})").match
 _index = re.compile(r"([-+<>])([0-9]{1,18})").match
 _is_symbol = re.compile(r"[A-Z][\w-]*").fullmatch
 _is_bare = re.compile(r"now|speaker|hearer|[?+-]|[0-9][0-9.,:/-]*|[a-z]{3,6}day").fullmatch
@@ -178,7 +188,7 @@ def format_rows(meaning: Clauses) -> Iterator[Row]:
             return f"{places[name] - places[source]:+}"
         if name in boxes:
             return _box_index(boxes[name] - boxes[role.box])
-        return _format_constant(name[1:-1], role.symbol)
+        return _format_constant(unquoted(name), role.symbol)
 
     for box, number in boxes.items():
         if opener := openers.get(box):
@@ -191,13 +201,17 @@ def format_rows(meaning: Clauses) -> Iterator[Row]:
                 rest = " ".join(f"{role.symbol} {target(role)}" for role in own)
                 yield Row(format_concept(clause), rest, [clause, *own])
             else:
-                yield Row("", f"{clause.symbol} {clause.arguments[0][1:-1]}", [clause])
+                yield Row("", f"{clause.symbol} {unquoted(clause.arguments[0])}", [clause])
 
 
 def format_concept(clause: Clause) -> str:
     lemma, sense = clause.symbol, clause.arguments[0]
     whole = split_concept(lemma)
-    return lemma if whole and whole[:2] == (lemma, sense) else f"{lemma}.{sense[1:-1]}"
+    if whole and whole[:2] == (lemma, sense):
+        return lemma
+    if not split_concept(name := concept_name(lemma, sense)):
+        raise DrsparseError(f"SBN has no part of speech for the concept {name}")
+    return name
 
 
 def _box_index(offset: int) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from drsparse.formats.gmb_xml import Element, element_error, word_number
+from drsparse.logic.clauses import spaced
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 FIRST_WORD = 1001  # A word's id is 1000 × sentence + position.
@@ -52,7 +53,7 @@ def _words(holder: Element) -> Iterator[tuple[Element, str, Span | None]]:
         # The PMB has a token of no width for a missing article, and joins words with `~`.
         if span or "from" not in tags:
             word = tags.get("tok", "")
-            word = re.sub("(?<=[^~])~(?=[^~])", " ", word) if "sem" in tags else word
+            word = spaced(word) if "sem" in tags else word
             yield next(element.iterancestors("tagtoken"), element), word, span
 
 

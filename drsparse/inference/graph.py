@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from drsparse.inference.words import is_adverb
-from drsparse.logic.clauses import Clause, Clauses
+from drsparse.logic.clauses import Clause, Clauses, is_concept
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.signatures import is_concept
 from drsparse.parsers.lexical.documents import read_words
 from drsparse.parsers.parser import Parse
 from drsparse.text import wordnet

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError, LimitError
-from drsparse.logic.clauses import Clauses, Dialect, Fault, Meaning
+from drsparse.logic.clauses import Clauses, Dialect, Fault, Meaning, is_constant
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.gmb_rules import clause_faults
+from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.referee import referee_faults
 from drsparse.logic.sbn_rules import sbn_faults
 from drsparse.logic.signatures import detect_dialect, find_dialect
@@ -74,13 +75,13 @@ def _count_boxes(meaning: Clauses) -> int:
     """Every name that no `REF` declares may be a box."""
     names = {name for box, _, arguments in meaning.clauses for name in (box, *arguments)}
     names -= {name for clause in meaning.clauses if clause[1] == "REF" for name in clause.arguments}
-    return len({clause.box for clause in meaning.clauses}.union(n for n in names if n[0] != '"'))
+    return len(
+        {clause.box for clause in meaning.clauses}.union(n for n in names if not is_constant(n))
+    )
 
 
 def _stands_for_clauses(term: Term) -> bool:
     """Tells whether a term is one that only the PMB's clauses give. Their rules then hold."""
-    from drsparse.logic.pmb_grammar import PMB_GRAMMAR  # Slow to build, and seldom needed.
-
     tokens = to_tokens(term)
     try:
         from_tokens(tokens, PMB_GRAMMAR)

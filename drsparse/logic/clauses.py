@@ -2,8 +2,10 @@
 
 import dataclasses
 import enum
+import re
 from typing import NamedTuple, TypeAlias
 
+from drsparse.logic.drs_grammar import SENSE
 from drsparse.logic.terms import Term
 
 
@@ -66,8 +68,29 @@ Meaning: TypeAlias = Term | Clauses
 Fault: TypeAlias = tuple[Clause, str]  # A clause that breaks a rule, and the reason.
 
 
+is_sense = re.compile(f'"{SENSE.pattern}"').fullmatch
+
+
+def is_concept(clause: Clause) -> bool:
+    """Tells whether `clause` is of the kind `b1 cat "n.01" x1`."""
+    return bool(clause.arguments and is_sense(clause.arguments[0]))
+
+
+def concept_name(lemma: str, sense: str) -> str:
+    """Returns `cat.n.01` for the `cat "n.01"` of a clause."""
+    return f"{lemma}.{unquoted(sense)}"
+
+
+def is_constant(argument: str) -> bool:
+    return argument[:1] == '"'
+
+
 def quoted(constant: str) -> str:
     return f'"{constant}"'
+
+
+def unquoted(constant: str) -> str:
+    return constant[1:-1]
 
 
 def one_token(words: str) -> str:
@@ -79,5 +102,10 @@ def one_token(words: str) -> str:
     return "~".join(words.split())
 
 
-def is_constant(argument: str) -> bool:
-    return argument.startswith('"')
+def spaced(token: str) -> str:
+    """Undoes `one_token`. A `~` that does not stand between two words is itself.
+
+    >>> spaced('"new~york"'), spaced('"~5"')
+    ('"new york"', '"~5"')
+    """
+    return re.sub(r'(?<=[^"~])~(?=[^"~])', " ", token) if "~" in token else token

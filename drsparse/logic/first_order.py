@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from drsparse.logic.classical import to_classical
-from drsparse.logic.clauses import Meaning, is_constant
+from drsparse.logic.clauses import Meaning, concept_name, is_constant
 from drsparse.logic.flattening import basic_clause
 from drsparse.logic.nesting import to_term
 from drsparse.logic.signatures import SBN_INVERSE_ROLES
@@ -182,7 +182,7 @@ def _atom(condition: Literal, world: str | None) -> Formula:
     """Symbols that say the same thing give the same atom."""
     symbol, first, second = basic_clause(condition)
     if condition.predicate == "pred":
-        return Atom(f"{symbol}.{first[1:-1]}", (second,), world)
+        return Atom(concept_name(symbol, first), (second,), world)
     if symbol in ("EQU", "ANA", "NEQ"):
         equality = Atom(EQUALS, (first, second))
         return negated(equality) if symbol == "NEQ" else equality

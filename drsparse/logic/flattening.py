@@ -1,11 +1,10 @@
 """From a term to its clauses. λ, `app`, `merge` and `alfa` leave none."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from drsparse.logic.clauses import Clause, Clauses, Meaning, quoted
+from drsparse.logic.clauses import Clause, Clauses, Meaning, one_token, quoted
 from drsparse.logic.drs_grammar import LABEL_SORT
 from drsparse.logic.pmb_grammar import PRESUPPOSITION, PROJECTED
 from drsparse.logic.terms import Constant, Drs, Lab, Literal, Sdrs, Term, Variable, children
@@ -60,7 +59,7 @@ def _argument(term: Term) -> str:
 
 
 def _word(constant: Term) -> str:
-    return re.sub(r"\s", "~", str(constant)) or "~"
+    return one_token(str(constant)) or "~"
 
 
 class _Flattener:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from drsparse.logic.clauses import Clause, Clauses, Fault, is_constant
-from drsparse.logic.drs_grammar import LAMBDA_SORT, SENSE
+from drsparse.logic.clauses import Clause, Clauses, Fault, is_constant, is_sense
+from drsparse.logic.drs_grammar import LAMBDA_SORT
 
 # What the arguments are: `b` a box, `x` a referent, `c` a constant.
 _SIGNATURE = {
@@ -14,7 +14,6 @@ _SIGNATURE = {
     "PRP": "xb",
     "EQU": "xx",
 }
-_is_sense = re.compile(f'"{SENSE.pattern}"').fullmatch
 _is_parameter = re.compile(f"{LAMBDA_SORT}[0-9]+").fullmatch
 
 
@@ -35,7 +34,7 @@ def clause_faults(meaning: Clauses) -> Iterator[Fault]:
 
 
 def _argument_kinds(clause: Clause, segments: set[str]) -> str:
-    if clause.arguments and _is_sense(clause.arguments[0]):
+    if clause.arguments and is_sense(clause.arguments[0]):
         return "cx"
     if clause.symbol in _SIGNATURE:
         return _SIGNATURE[clause.symbol]

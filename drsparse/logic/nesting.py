@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from drsparse.errors import DrsparseError, LimitError
-from drsparse.logic.clauses import Clauses, Meaning, is_constant
+from drsparse.logic.clauses import Clauses, Meaning, is_constant, unquoted
 from drsparse.logic.cursor import MAX_DEPTH, is_variable
 from drsparse.logic.drs_grammar import LABEL_SORT, LAMBDA_SORT, REFERENT_SORTS
 from drsparse.logic.flattening import BOX_OPERATORS, OPERATORS
@@ -93,7 +93,7 @@ class _Nester:
         return self._variables[name]
 
     def _argument(self, name: str) -> Term:
-        return literal("const", name[1:-1]) if is_constant(name) else self._variable(name)
+        return literal("const", unquoted(name)) if is_constant(name) else self._variable(name)
 
     def _label(self, box: str) -> Variable:
         return self._labels.setdefault(box, Variable(LABEL_SORT, len(self._labels) + 1))
@@ -159,7 +159,7 @@ class _Nester:
         _, symbol, arguments = clause
         self.origins.append(place)
         if kind is Kind.CONCEPT:
-            return literal("pred", self._argument(arguments[1]), symbol, arguments[0][1:-1])
+            return literal("pred", self._argument(arguments[1]), symbol, unquoted(arguments[0]))
         if kind is Kind.BASIC:
             return basic_condition(symbol, *map(self._argument, arguments))
         boxes = list(self._inner(place, depth + 1))

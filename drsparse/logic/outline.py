@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clause, Clauses, is_constant
-from drsparse.logic.drs_grammar import SENSE
+from drsparse.logic.clauses import Clause, Clauses, is_constant, is_sense
 from drsparse.logic.flattening import BOX_OPERATORS
 from drsparse.logic.pmb_grammar import BOX_RELATION, PRESUPPOSITION, PROJECTED
 
@@ -17,7 +16,6 @@ SCOPE_RELATIONS = frozenset(
     | {"CONDITION", "CONSEQUENCE", "PRECONDITION"}
 )
 _ARITIES = dict.fromkeys(BOX_OPERATORS.values(), 1) | dict.fromkeys(["IMP", "DIS", "DUP"], 2)
-_is_sense = re.compile(f'"{SENSE.pattern}"').fullmatch
 
 
 class Kind(enum.Enum):
@@ -56,7 +54,7 @@ def classify(meaning: Clauses) -> list[Kind]:
 def _kind(clause: Clause, boxes: set[str], referents: set[str]) -> Kind:
     _, symbol, arguments = clause
     variables = not any(map(is_constant, arguments))
-    if len(arguments) == 2 and _is_sense(arguments[0]):
+    if len(arguments) == 2 and is_sense(arguments[0]):
         return Kind.CONCEPT
     if variables and len(arguments) == _ARITIES.get(symbol):
         return Kind.OPERATOR
@@ -146,9 +144,8 @@ class Outline:
 
     def _attach_all(self) -> None:
         def precedence(place: int) -> tuple[bool, bool]:
-            return self._clauses[place].symbol == "PRESUPPOSITION", self.kinds[
-                place
-            ] is Kind.RELATION
+            presupposes = self._clauses[place].symbol == "PRESUPPOSITION"
+            return presupposes, self.kinds[place] is Kind.RELATION
 
         last_segments: dict[str, str] = {}
         for place in sorted(range(len(self._clauses)), key=precedence):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from drsparse.logic.clauses import Clause, Clauses, Dialect, Fault
 from drsparse.logic.signatures import SIGNATURES, unknown_symbol
 
-_is_sense = re.compile(r'"[avnr]\.[0-9]{2}"').fullmatch
+_is_official_sense = re.compile(r'"[avnr]\.[0-9]{2}"').fullmatch
 _is_constant = re.compile(r'"[^"]+"').fullmatch
 _KINDS = {"x": "a referent", "c": "a constant", "t": "a referent or constant"}
 
@@ -39,7 +39,7 @@ class _Layout:
 
     def _add(self, clause: Clause) -> str | None:
         box, symbol, arguments = clause
-        if arguments and arguments[0][0] == '"' and _is_sense(arguments[0]):
+        if arguments and _is_official_sense(arguments[0]):
             kinds = "ct"
             if self._dialect is not Dialect.PMB2 and not re.match(r"[^\W_]|[.']", symbol):
                 return "a lemma starts with a letter, a digit, a full stop or an apostrophe"

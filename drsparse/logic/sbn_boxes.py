@@ -4,8 +4,8 @@ import collections
 import itertools
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant
-from drsparse.logic.signatures import SBN_BOX_RELATIONS, is_concept
+from drsparse.logic.clauses import Clause, Clauses, Dialect, is_concept, is_constant
+from drsparse.logic.signatures import SBN_BOX_RELATIONS
 
 _RENAMED = {"NOT": "NEGATION", "POS": "POSSIBILITY", "NEC": "NECESSITY"}
 _ANY_RELATION = "CONTINUATION"

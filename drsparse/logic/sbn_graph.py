@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from drsparse.logic.clauses import Clause, Clauses
+from drsparse.logic.clauses import Clause, Clauses, concept_name, is_constant
 
 BOX, MEMBER = "box", "member"
 
@@ -32,14 +32,14 @@ def to_graph(meaning: Clauses) -> Graph:
         labels[box] = BOX
         if len(arguments) == 2:
             first, target = arguments
-            if first[0] == '"':
-                labels[target] = f"{symbol}.{first[1:-1]}"
+            if is_constant(first):
+                labels[target] = concept_name(symbol, first)
                 edges.append(Edge(box, MEMBER, target, clause))
             else:
                 edges.append(Edge(first, symbol, target, clause))
         elif symbol != "REF":
             edges.append(Edge(box, symbol, arguments[0], clause))
     for _, _, target, _ in edges:
-        if target not in labels and target[0] != '"':
+        if target not in labels and not is_constant(target):
             labels[target] = BOX  # An empty one.
     return Graph(labels, edges)

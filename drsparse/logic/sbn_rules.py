@@ -1,10 +1,11 @@
 """The official rules of SBN, beyond those without which a line cannot be read at all."""
 
+import re
 from collections.abc import Iterator
 
-from drsparse.logic.clauses import Clauses, Dialect, Fault
+from drsparse.logic.clauses import Clauses, Dialect, Fault, is_concept, is_constant, unquoted
 from drsparse.logic.sbn_graph import BOX, MEMBER, Edge, Graph, to_graph
-from drsparse.logic.signatures import COMPARISONS, SIGNATURES, is_concept, unknown_symbol
+from drsparse.logic.signatures import COMPARISONS, SBN_SENSE, SIGNATURES, unknown_symbol
 
 _SIGNATURE = SIGNATURES[Dialect.SBN]
 
@@ -24,12 +25,15 @@ def _shape_faults(meaning: Clauses) -> Iterator[Fault]:
     boxes = {clause.box for clause in meaning.clauses}
     for clause in filter(is_concept, meaning.clauses):
         name = clause.arguments[-1]
-        if len(clause.arguments) != 2 or name[0] == '"' or name in boxes:
+        if len(clause.arguments) != 2 or is_constant(name) or name in boxes:
             yield clause, "a concept takes a sense and a referent"
+        elif not re.fullmatch(SBN_SENSE, unquoted(clause.arguments[0])):
+            yield clause, f"{clause.arguments[0]} names no part of speech that SBN has"
         elif name in homes:
             yield clause, f"{name} has two concepts"
         homes[name] = clause.box
     declared = {(c.arguments[0], c.box) for c in meaning.clauses if c.symbol == "REF"}
+    nodes = homes.keys() | boxes
     for clause in meaning.clauses:
         box, symbol, arguments = clause
         if is_concept(clause):
@@ -38,7 +42,7 @@ def _shape_faults(meaning: Clauses) -> Iterator[Fault]:
         elif symbol == "REF" or len(arguments) == 2:
             if homes.get(arguments[0]) != box:
                 yield clause, f"{arguments[0]} has no concept in {box}"
-            elif arguments[-1][0] not in '"b' and not {arguments[-1]} <= homes.keys() | boxes:
+            elif arguments[-1][0] not in '"b' and arguments[-1] not in nodes:
                 yield clause, f"{arguments[-1]} has no concept"
         elif arguments[0] in homes:
             yield clause, f"{symbol} takes a box"
@@ -46,7 +50,7 @@ def _shape_faults(meaning: Clauses) -> Iterator[Fault]:
 
 def _symbol_faults(graph: Graph) -> Iterator[Fault]:
     for _, label, target, clause in graph.edges:
-        if label == MEMBER and clause.arguments[0][0] == '"':
+        if label == MEMBER and is_constant(clause.arguments[0]):
             continue
         kinds = _SIGNATURE.get(label, "")
         if len(kinds) != len(clause.arguments):

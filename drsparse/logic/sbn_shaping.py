@@ -7,15 +7,22 @@ is `EQU` to the referent. That keeps the truth conditions, though it changes the
 
 import collections
 import itertools
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, is_constant
+from drsparse.logic.clauses import (
+    Clause,
+    Clauses,
+    Dialect,
+    Meaning,
+    is_concept,
+    is_constant,
+    spaced,
+)
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.sbn_boxes import BoxPlan
-from drsparse.logic.signatures import SIGNATURES, detect_dialect, is_concept
+from drsparse.logic.signatures import SIGNATURES, detect_dialect
 
 _ENTITY = "entity", '"n.01"'
 _ANY_ROLE = "Participant"
@@ -54,6 +61,10 @@ def to_sbn(meaning: Meaning) -> Shaped:
     return Shaped(shaped, list(dict.fromkeys(plan.losses + shaper.losses)), shaper.sources)
 
 
+def losses(meaning: Meaning) -> list[str]:
+    return to_sbn(meaning).losses
+
+
 def _once(meaning: Clauses) -> Iterator[Clause]:
     """SBN can repeat a role, but a repeated concept or box would be a new one."""
     seen = set()
@@ -66,7 +77,9 @@ def _once(meaning: Clauses) -> Iterator[Clause]:
 def _spaced(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
     """Clauses write `~` for a space in a name, and SBN writes the space."""
     return tuple(
-        Clause(box, symbol, tuple(re.sub(r'(?<=[^"~])~(?=[^"~])', " ", name) for name in arguments))
+        Clause(
+            box, symbol, tuple(spaced(name) if is_constant(name) else name for name in arguments)
+        )
         for box, symbol, arguments in clauses
     )
 

@@ -5,10 +5,8 @@ import dataclasses
 import re
 from collections.abc import Iterable, Sequence
 
-from drsparse.errors import DrsparseError, suggestion
-from drsparse.logic.clauses import Clause, Clauses, Dialect
-
-is_sense = re.compile(r'"[nvarx]\.[0-9]+"').fullmatch
+from drsparse.errors import chosen, suggestion
+from drsparse.logic.clauses import Clause, Clauses, Dialect, is_concept, is_sense
 
 
 def _symbols(kinds: str, names: str) -> dict[str, str]:
@@ -65,14 +63,10 @@ SBN_BOX_RELATIONS = frozenset(symbol for symbol, kinds in _SBN.items() if kinds 
 SBN_INVERSE_ROLES = frozenset(
     {"AttributeOf", "ColourOf", "ContentOf", "InstanceOf", "PartOf", "SubOf"}
 )
+SBN_SENSE = r"[nvarx]\.[0-9]+"
 CLAUSE_DIALECTS = [dialect.value for dialect in Dialect if dialect is not Dialect.SBN]
 
 _is_gmb_symbol = re.compile(r"(Named|Rel|REL|Card)_.*|Card|Timex").fullmatch
-
-
-def is_concept(clause: Clause) -> bool:
-    """Tells whether `clause` is of the kind `b1 cat "n.01" x1`."""
-    return bool(clause.arguments and is_sense(clause.arguments[0]))
 
 
 def with_known_roles(meaning: Clauses, dialect: Dialect) -> Clauses:
@@ -95,10 +89,7 @@ def unknown_symbol(symbol: str, dialect: Dialect) -> str:
 
 def find_dialect(name: str) -> Dialect:
     """Returns the dialect of clauses that has that name, in any case."""
-    if name.lower() not in CLAUSE_DIALECTS:
-        advice = suggestion(name, CLAUSE_DIALECTS) or f"; choose from {', '.join(CLAUSE_DIALECTS)}"
-        raise DrsparseError(f"unknown dialect {name!r}{advice}")
-    return Dialect(name.lower())
+    return Dialect(chosen("dialect", name, CLAUSE_DIALECTS))
 
 
 def detect_dialect(documents: Iterable[Sequence[Clause]]) -> Dialect:

@@ -1,9 +1,7 @@
 """What every parser offers: load it once, then call it on texts."""
 
 import abc
-import contextlib
 import dataclasses
-import gc
 import importlib
 import io
 import itertools
@@ -63,18 +61,6 @@ class Parse:
 
     def _repr_svg_(self) -> str:
         return self.to("svg")
-
-
-@contextlib.contextmanager
-def without_collection() -> Iterator[None]:
-    """Parsing makes many tuples and no cycles, and looking for those would take a third of it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Parser(abc.ABC):

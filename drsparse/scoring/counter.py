@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Sequence
 
-from drsparse.logic.clauses import Clause, Clauses
-from drsparse.logic.signatures import COMPARISONS, is_sense
+from drsparse.logic.clauses import Clause, Clauses, concept_name, is_constant, is_sense
+from drsparse.logic.signatures import COMPARISONS
 from drsparse.scoring.matching import Fact
 from drsparse.text.wordnet import synset_name
 
@@ -65,12 +65,12 @@ def clause_fact(clause: Clause) -> Fact:
     box, symbol, arguments = clause
     if len(arguments) == 2:
         first, second = arguments
-        if first[0] == '"' and is_sense(first):
-            symbol, letter, number = synset_name(f"{symbol}.{first[1:-1]}").rsplit(".", 2)
+        if is_sense(first):
+            symbol, letter, number = synset_name(concept_name(symbol, first)).rsplit(".", 2)
             arguments = f'"{letter}.{number}"', second
         elif symbol.endswith("Of") and symbol != "Of":
             symbol, arguments = symbol[:-2], (second, first)
-        elif symbol in SYMMETRIC and first[0] == '"' and second[0] != '"':
+        elif symbol in SYMMETRIC and is_constant(first) and not is_constant(second):
             arguments = second, first
     return to_fact(box, symbol, arguments)
 
@@ -80,7 +80,7 @@ def to_fact(box: str, symbol: str, arguments: Sequence[str]) -> Fact:
     label: list[str | None] = [None, symbol]
     variables = [box]
     for name in arguments:
-        if name[0] == '"':
+        if is_constant(name):
             label.append(name)
         else:
             label.append(None)

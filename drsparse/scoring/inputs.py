@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 from drsparse.errors import DrsparseError, LimitError
 from drsparse.files import display_name, read_text
 from drsparse.formats import Entry, identify, read_string
-from drsparse.logic.clauses import Clauses, Dialect, Meaning
+from drsparse.logic.clauses import Clauses, Dialect, Meaning, is_constant
 from drsparse.logic.terms import Compound, Variable
 
 
@@ -77,7 +77,7 @@ def _read_file(path: str | os.PathLike[str], notation: str | None) -> Side:
 def _breaks_off(entry: Entry) -> bool:
     if isinstance(entry.meaning, Clauses) and entry.meaning.clauses:
         last = entry.meaning.clauses[-1].arguments[-1]
-        return last[0] == '"' and not last[1:].endswith('"')
+        return is_constant(last) and not last[1:].endswith('"')
     return entry.fault is not None and not isinstance(entry.fault, LimitError)
 
 

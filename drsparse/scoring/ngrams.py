@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from drsparse.errors import LimitError
 from drsparse.formats import Entry
-from drsparse.logic.clauses import is_constant
+from drsparse.logic.clauses import concept_name, is_concept, is_constant
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.signatures import is_concept
 from drsparse.scoring.scorer import Score
 from drsparse.scoring.tally import Tally
 from drsparse.text.wordnet import synset_name
@@ -59,7 +58,7 @@ class _Graph:
     def __init__(self, entry: Entry) -> None:
         self._line = entry.line
         clauses = dict.fromkeys(
-            (c.box, synset_name(f"{c.symbol}.{c.arguments[0][1:-1]}"), c.arguments[1:])
+            (c.box, synset_name(concept_name(c.symbol, c.arguments[0])), c.arguments[1:])
             if is_concept(c)
             else c
             for c in to_clauses(entry.meaning).clauses

@@ -7,10 +7,10 @@ import collections
 import dataclasses
 from typing import TypeAlias
 
-from drsparse.logic.clauses import Clauses, Dialect
+from drsparse.logic.clauses import Clauses, Dialect, is_constant, is_sense, unquoted
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.sbn_graph import BOX, Edge, to_graph
-from drsparse.logic.signatures import SBN_INVERSE_ROLES, SIGNATURES, is_sense
+from drsparse.logic.signatures import SBN_INVERSE_ROLES, SIGNATURES
 from drsparse.scoring.comparison import Comparison, first_fault
 from drsparse.scoring.counter import REF, clause_fact, either_way
 from drsparse.scoring.matching import Fact, match
@@ -122,7 +122,7 @@ def _reached_triples(meaning: Clauses) -> _Triples:
     labels, edges = to_graph(meaning)
     outgoing: dict[str, dict[object, Edge]] = collections.defaultdict(dict)
     for place, edge in enumerate(edges):
-        if edge.target[0] != '"':
+        if not is_constant(edge.target):
             outgoing[edge.source][edge.target] = edge  # A later one replaces an earlier one.
         elif len(edge.clause.arguments) == 2:
             outgoing[edge.source][place] = edge
@@ -138,10 +138,10 @@ def _reached_triples(meaning: Clauses) -> _Triples:
         reached.add(node)
         facts.append(((labels.get(node, BOX).lower(), depth if outgoing[node] else 0), (node,)))
         for edge in reversed(outgoing[node].values()):
-            if edge.target[0] != '"':
+            if not is_constant(edge.target):
                 facts.append(relation_fact(edge))
                 pending.append((edge.target, depth + 1))
             elif edge.label not in SBN_INVERSE_ROLES and edge.target.count('"') % 2 == 0:
-                word = edge.target[1:-1].split(" ")[0].rstrip("_").lower()
+                word = unquoted(edge.target).split(" ")[0].rstrip("_").lower()
                 facts.append(((None, edge.label, word), (node,)))
     return collections.Counter(facts)

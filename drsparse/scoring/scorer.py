@@ -5,6 +5,7 @@ import functools
 from collections.abc import Sequence
 
 import drsparse
+from drsparse.garbage import rare_collection
 from drsparse.logic.checking import dialect_of
 from drsparse.logic.clauses import Dialect
 from drsparse.scoring import official
@@ -52,6 +53,7 @@ class Score(Totals):
         return totals if self.macro else official.rounded(totals)
 
 
+@rare_collection()
 def score(
     predicted: Source,
     gold: Source,

@@ -2,7 +2,7 @@
 
 import collections
 
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clauses import Clauses, is_constant, spaced
 from drsparse.logic.sbn_graph import BOX, MEMBER, Edge, to_graph
 from drsparse.logic.signatures import SBN_INVERSE_ROLES
 from drsparse.scoring.matching import Fact
@@ -17,8 +17,8 @@ def graph_facts(meaning: Clauses) -> list[Fact]:
     facts: list[Fact] = [((None, BOX), (node,)) for node, label in labels.items() if label == BOX]
     for edge in edges:
         source, label, target, (_, symbol, arguments) = edge
-        if target[0] == '"':
-            facts.append(((None, label, target.lower().replace("~", " ")), (source,)))
+        if is_constant(target):
+            facts.append(((None, label, spaced(target.lower())), (source,)))
             continue
         if label == MEMBER:
             facts.append(((None, symbol.lower(), arguments[0]), (target,)))

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from drsparse.formats.entry import Entry
 from drsparse.formats.pictures.figure import GREY, Figure, above, frame, padded, stroke, text
-from drsparse.logic.clauses import Clause, Meaning, is_constant
+from drsparse.logic.clauses import Clause, is_constant
 from drsparse.logic.sbn_graph import BOX, MEMBER, to_graph
+from drsparse.logic.sbn_shaping import losses as losses
 from drsparse.logic.sbn_shaping import to_sbn
 
 _LEVEL, _GAP, _PORT, _INSET, _LABEL = 22, 26, 12, 8, 12
@@ -65,10 +66,6 @@ def draw(entry: Entry, marks: Mapping[Clause, str] | None = None) -> Figure:
     lower, fall = _arcs(arcs[False], spans, up=False)
     body = row.body + upper + Figure(body=lower).at(0, row.height)
     return Figure(row.width, rise + row.height + fall, Figure(body=body).at(0, rise))
-
-
-def losses(meaning: Meaning) -> list[str]:
-    return to_sbn(meaning).losses
 
 
 def _row(

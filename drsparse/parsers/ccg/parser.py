@@ -9,10 +9,11 @@ from drsparse.ccg.derivations import Derivation
 from drsparse.ccg.search import ChartParser
 from drsparse.ccg.tagging import Supertagger
 from drsparse.errors import DrsparseError
+from drsparse.garbage import rare_collection
 from drsparse.logic.discourse import resolve_discourse
 from drsparse.parsers.ccg import storage
 from drsparse.parsers.lexical.documents import windows
-from drsparse.parsers.parser import Parse, Parser, without_collection
+from drsparse.parsers.parser import Parse, Parser
 from drsparse.text.words import find_words
 
 MAX_BEST = 1000
@@ -40,7 +41,7 @@ class CcgParser(Parser):
             for group in groups:
                 yield [self.chart.parse(t, count) for t in itertools.islice(taggings, len(group))]
 
-    @without_collection()
+    @rare_collection()
     def _parse(self, texts: Sequence[str]) -> list[Parse]:
         if not self.tagger.lexicon.has_terms:
             raise DrsparseError(

@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 
 from drsparse.formats import Note
-from drsparse.logic.clauses import Clauses, is_constant
-from drsparse.logic.signatures import is_concept
+from drsparse.logic.clauses import Clauses, is_concept, is_constant
 from drsparse.parsers.lexical.clf import BINARY, DEICTICS, IN_TARGET, PRESUPPOSITION
 from drsparse.parsers.lexical.graph import ROOT, SAME, Edge, Graph, Item, Kind, Node
 

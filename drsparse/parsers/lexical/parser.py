@@ -11,6 +11,7 @@ import jax
 import numpy as np
 
 from drsparse.errors import DrsparseError
+from drsparse.garbage import rare_collection
 from drsparse.logic.clauses import Dialect
 from drsparse.models.lexical import filler_scores
 from drsparse.parsers import directory
@@ -22,7 +23,7 @@ from drsparse.parsers.lexical.model import Lexical, Links
 from drsparse.parsers.lexical.nodes import unfold
 from drsparse.parsers.lexical.packing import ROWS, run_packed
 from drsparse.parsers.lexical.sources import encode
-from drsparse.parsers.parser import Parse, Parser, without_collection
+from drsparse.parsers.parser import Parse, Parser
 from drsparse.text.words import Word
 
 _LOAD = 3 * ROWS * documents.WINDOW - 24  # Pieces to read at once: three batches, nearly full.
@@ -34,7 +35,7 @@ class LexicalParser(Parser):
     def __init__(self, model: Lexical, config: search.LinkConfig, params: Any = None) -> None:
         self.model, self.config, self.params = model, config, params
 
-    @without_collection()
+    @rare_collection()
     def _parse(self, texts: Sequence[str]) -> list[Parse]:
         groups = list(map(self._windows, texts))
         graphs = self._graphs(groups)

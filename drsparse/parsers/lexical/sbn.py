@@ -5,9 +5,16 @@ import typing
 
 from drsparse.formats import Note
 from drsparse.formats.sbn_syntax import format_concept, split_concept
-from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, is_constant, quoted
+from drsparse.logic.clauses import (
+    Clause,
+    Clauses,
+    Dialect,
+    Meaning,
+    is_concept,
+    is_constant,
+    quoted,
+)
 from drsparse.logic.sbn_shaping import to_sbn
-from drsparse.logic.signatures import is_concept
 from drsparse.parsers.lexical.graph import BOXES, CONTINUATION, ROOT, Edge, Graph, Item, Kind, Node
 
 

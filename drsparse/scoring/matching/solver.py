@@ -29,12 +29,8 @@ def solve(groups: Sequence[Group], best: Matching, budget: int) -> Matching:
     columns = np.fromiter(programme.pairs.values(), np.int32)
     iterations = budget // highs.getNumRow()
     # A pair that many candidates need, such as that of two boxes, decides the most.
-    weights = (
-        1
-        + np.bincount([right[0] for _, right in programme.balances], minlength=columns.max() + 1)[
-            columns
-        ]
-    )
+    needed = [right[0] for _, right in programme.balances]
+    weights = 1 + np.bincount(needed, minlength=columns.max() + 1)[columns]
     mapping, matched, _ = best
     # The open branches, most hopeful first: a bound, and the pairs that are ruled in or out.
     branches: list[tuple[float, tuple[tuple[int, int], ...]]] = [(-best.bound, ())]

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry, Note
 from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Clauses, Dialect, quoted
+from drsparse.logic.clauses import Clauses, Dialect, is_concept, quoted
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.sbn_shaping import to_sbn
-from drsparse.logic.signatures import is_concept, with_known_roles
+from drsparse.logic.signatures import with_known_roles
 from drsparse.parsers.lexical import clf_reader, documents, sbn
 from drsparse.parsers.lexical.graph import Graph, Kind, Node
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots
