@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from drsparse.ccg.chart import Chart, Edge, Entry
 from drsparse.ccg.derivations import Derivation, join_fragments
+from drsparse.text.covers import cheapest_cover
 
 _Ranked: TypeAlias = list[tuple[float, Derivation]]
 
@@ -25,14 +26,12 @@ def _viterbi(entry: Entry, words: Iterator[str]) -> Derivation:
 
 
 def _fewest_fragments(chart: Chart) -> Sequence[Entry]:
-    covers: dict[int, tuple[int, float, tuple[Entry, ...]]] = {0: (0, 0.0, ())}
-    for start, cells in enumerate(chart.cells):
-        count, cost, pieces = covers[start]
-        for end, entries in cells.items():
-            piece = max(entries, key=lambda entry: entry.score)
-            if end not in covers or (count + 1, cost - piece.score) < covers[end][:2]:
-                covers[end] = count + 1, cost - piece.score, (*pieces, piece)
-    return covers[len(chart.cells)][2]
+    return cheapest_cover(
+        (start, end, (1, -entry.score), entry)
+        for start, cells in enumerate(chart.cells)
+        for end, entries in cells.items()
+        for entry in entries
+    )
 
 
 def bottom_up(root: Entry) -> list[Entry]:
@@ -56,15 +55,10 @@ def n_best(chart: Chart, words: Sequence[str], count: int) -> _Ranked:
     ranked: dict[Entry, _Ranked] = {}
     for entry in bottom_up(chart.root):
         options = (option for edge in entry.edges for option in _options(edge, ranked, count))
-        ranked[entry] = [
-            (
-                score,
-                Derivation(
-                    step.rule, step.sign.category, below, "" if below else words[entry.head]
-                ),
-            )
-            for score, (step, _, _), below in heapq.nlargest(count, options, lambda o: o[0])
-        ]
+        ranked[entry], word = [], words[entry.head]
+        for score, (step, _, _), below in heapq.nlargest(count, options, lambda o: o[0]):
+            tree = Derivation(step.rule, step.sign.category, below, "" if below else word)
+            ranked[entry].append((score, tree))
     return [(score, top.children[0]) for score, top in ranked[chart.root]]
 
 

@@ -91,7 +91,8 @@ def _ulfs(arguments: argparse.Namespace) -> Iterator[Ulf]:
         yield record.ulf or ""
 
 
-def _parsed(arguments: argparse.Namespace) -> list[Ulf]:
+def _parsed(arguments: argparse.Namespace) -> list[Ulf | None]:
+    """A blank line has no ULF."""
     if not arguments.model:
         raise DrsparseError("give --model: a grammar from `drsparse ulf learn`, or a trained model")
     path = None if arguments.inputs else arguments.input or STANDARD_STREAM
@@ -100,8 +101,7 @@ def _parsed(arguments: argparse.Namespace) -> list[Ulf]:
     for number, line in enumerate(lines, 1):
         if line.strip() and (refusal := parser.refusal(line)):
             raise DrsparseError(refusal, path=path and display_name(path), line=number)
-    parses = iter(parser.parse([line for line in lines if line.strip()]))
-    return [next(parses) if line.strip() else "" for line in lines]
+    return parser.attempt(lines)
 
 
 def _check(arguments: argparse.Namespace) -> int:
@@ -128,7 +128,7 @@ def _learn(arguments: argparse.Namespace) -> int:
 
 
 def _parse(arguments: argparse.Namespace) -> Iterable[str]:
-    return (tree and ulf.write(tree) for tree in _parsed(arguments))  # type: ignore[misc]
+    return (ulf.write(tree or "") for tree in _parsed(arguments))
 
 
 def _infer(arguments: argparse.Namespace) -> Iterator[str]:

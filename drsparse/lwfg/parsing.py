@@ -10,6 +10,7 @@ from drsparse.lwfg.grammar import Grammar, Words
 from drsparse.lwfg.molecules import Molecule
 from drsparse.lwfg.ontology import MisfitError, roles, with_roles
 from drsparse.lwfg.rules import Rule, apply
+from drsparse.text.covers import cheapest_cover
 
 
 class Chunk(NamedTuple):
@@ -61,21 +62,15 @@ def spanning(items: list[Item], length: int, category: str | None) -> list[Item]
 
 def fewest_chunks(grammar: Grammar, words: Words, items: list[Item]) -> tuple[Chunk, ...]:
     """Covers `words` with the fewest chunks, leaving as few words as it can without a reading."""
-    spans: dict[int, dict[int, list[Item]]] = {at + 1: {at: []} for at in range(len(words))}
+    cells: dict[tuple[int, int], list[Item]] = {(at, at + 1): [] for at in range(len(words))}
     for item in items:
-        spans[item.end].setdefault(item.start, []).append(item)
-    best: list[tuple[int, int, tuple[tuple[int, int], ...]]] = [(0, 0, ())]
-    for end, cells in spans.items():
-        options = []
-        for start, cell in cells.items():
-            unread, count, before = best[start]
-            options.append((unread + (not cell), count + 1, (*before, (start, end))))
-        best.append(min(options))
+        cells.setdefault((item.start, item.end), []).append(item)
+    cover = cheapest_cover((*span, (not cell, 1), span) for span, cell in cells.items())
     return tuple(
         _chunk(grammar, words, _lowest(cell))
-        if (cell := spans[end][start])
+        if (cell := cells[start, end])
         else Chunk(words[start], start, end, ())
-        for start, end in best[-1][2]
+        for start, end in cover
     )
 
 

@@ -4,24 +4,22 @@ import abc
 import dataclasses
 import importlib
 import io
-import itertools
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import overload
 
 from drsparse.ccg.derivations import Derivation
 from drsparse.ccg.formats import DERIVATION_NOTATIONS, write
 from drsparse.ccg.formats.records import Record
 from drsparse.errors import DrsparseError
-from drsparse.formats import Entry, Note, format_meaning, streams
+from drsparse.formats import Entry, Note, streams
+from drsparse.formats.notations import find_notation
 from drsparse.logic.clauses import Clauses, Meaning
 from drsparse.parsers import directory
+from drsparse.text.parser import TextParser
 
 _PARSERS = ("ccg", "lexical", "seq2seq")
 NO_DERIVATIONS = "only a CCG model gives derivations; train one with runs/gmb_ccg.gin"
 MAX_CHARACTERS = 2_000_000  # In one text: some 350,000 words.
-_CHUNK = 1024  # How many texts are sorted by length, and so held in memory, at a time.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,10 +39,16 @@ class Parse:
     notes: tuple[Note, ...] = dataclasses.field(default=(), repr=False, compare=False)
     derivations: tuple[Derivation, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
-    def to(self, notation: str) -> str:
-        """Returns the meaning in a notation, such as `box` or `sbn`. `json` has the notes too.
+    @property
+    def entry(self) -> Entry:
+        """The meaning with its text and notes, as `drsparse.write` takes it."""
+        return Entry(self.meaning, text=self.text if self.text.strip() else None, notes=self.notes)
 
-        A notation of derivations, such as `derivation` or `auto`, gives those of a CCG parser.
+    def to(self, notation: str) -> str:
+        """Returns the meaning in a notation, such as `box` or `sbn`.
+
+        One that has room for spans, such as `clf` or `json`, has the notes and their text too. A
+        notation of derivations, such as `derivation` or `auto`, gives those of a CCG parser.
         """
         if notation.lower() in DERIVATION_NOTATIONS:
             if self.text.strip() and not self.derivations:
@@ -52,9 +56,10 @@ class Parse:
             numbered = (Record(str(n), tree) for n, tree in enumerate(self.derivations, 1))
             write(numbered, notation, stream := io.StringIO())
             return stream.getvalue().rstrip()
-        if notation.lower() == "json":
-            return streams.format_entry(Entry(self.meaning, 0, self.text, notes=self.notes), "json")
-        return format_meaning(self.meaning, notation)
+        entry = self.entry
+        if "spans" not in find_notation(notation).keeps.split():
+            entry = dataclasses.replace(entry, text=None)
+        return streams.format_entry(entry, notation)
 
     def __str__(self) -> str:
         return self.to("box")
@@ -63,38 +68,18 @@ class Parse:
         return self.to("svg")
 
 
-class Parser(abc.ABC):
-    @overload
-    def parse(self, texts: str) -> Parse: ...  # type: ignore[overload-overlap]
-
-    @overload
-    def parse(self, texts: Iterable[str]) -> list[Parse]: ...
-
-    def parse(self, texts: str | Iterable[str]) -> Parse | list[Parse]:
-        """Returns the parse of a text, or of each of several. A blank one has the empty meaning."""
-        return next(self.stream([texts])) if isinstance(texts, str) else list(self.stream(texts))
+class Parser(TextParser[Parse]):
+    """A parser into DRSs. A blank text has the empty meaning."""
 
     def stream(self, texts: Iterable[str]) -> Iterator[Parse]:
-        """Yields a parse for each text, in order, without holding them all."""
         for chunk in self._chunks(texts):
             parses = iter(self._parse([text for text in chunk if text.strip()]))
             yield from (next(parses) if text.strip() else Parse(text) for text in chunk)
 
-    def _chunks(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        numbered = enumerate(texts, 1)
-        while chunk := list(itertools.islice(numbered, _CHUNK)):
-            for number, text in chunk:
-                if refusal := self.refusal(text):
-                    raise DrsparseError(refusal, line=number)
-            yield [text for _, text in chunk]
-
     def refusal(self, text: str) -> str | None:
-        """Returns why a text cannot be parsed whole, if it cannot."""
-        if re.search("[\ud800-\udfff]", text):
-            return "the text is not valid Unicode; save it as UTF-8"
         if len(text) > MAX_CHARACTERS:
             return f"the text has over {MAX_CHARACTERS:,} characters; split it into documents"
-        return None
+        return super().refusal(text)
 
     @abc.abstractmethod
     def _parse(self, texts: Sequence[str]) -> list[Parse]: ...

@@ -37,9 +37,8 @@ def predict(parser: Parser, entries: Sequence[Entry]) -> tuple[list[Parse], list
 
 def _parse(parser: Parser, texts: Sequence[str]) -> list[Parse]:
     """A text that is refused has a fault."""
-    refusals = [(text, parser.refusal(text)) for text in texts]
-    parses = parser.stream(text for text, refusal in refusals if not refusal)
-    return [Parse(text, fault=refusal) if refusal else next(parses) for text, refusal in refusals]
+    parses = zip(texts, parser.attempt(texts), strict=True)
+    return [parse or Parse(text, fault=parser.refusal(text)) for text, parse in parses]
 
 
 def metrics(

@@ -77,12 +77,7 @@ class UlfTask(Seq2SeqTask):
     def evaluate(self, params: Any, split: str) -> dict[str, float]:
         self.parser.params = jax.device_put(params)
         parser, (texts, gold) = NeuralParser(self.parser), zip(*self._pairs(split), strict=True)
-
-        def parse(own: Sequence[str]) -> list[str]:
-            parses = iter(parser.parse([text for text in own if not parser.refusal(text)]))
-            return ["" if parser.refusal(text) else write(next(parses)) for text in own]
-
-        lines = hosts.shared_out(texts, parse)
+        lines = hosts.shared_out(texts, lambda own: [write(u or "") for u in parser.attempt(own)])
         score = metrics.score([read(line) if line else None for line in lines], gold)
         return {
             "el_smatch": score.el_smatch,

@@ -1,10 +1,9 @@
 """What every ULF parser offers."""
 
 import abc
-from collections.abc import Iterable, Sequence
-from typing import overload
+from collections.abc import Iterable, Iterator, Sequence
 
-from drsparse.errors import DrsparseError
+from drsparse.text.parser import TextParser
 from drsparse.text.words import split_words
 from drsparse.ulf.mending import mend
 from drsparse.ulf.trees import Ulf
@@ -12,32 +11,19 @@ from drsparse.ulf.trees import Ulf
 MAX_WORDS = 120  # The longest text of the corpus has about as many.
 
 
-class UlfParser(abc.ABC):
-    @overload
-    def parse(self, texts: str) -> Ulf: ...  # type: ignore[overload-overlap]
+class UlfParser(TextParser[Ulf]):
+    """A parser of sentences into ULFs, all of which the checker accepts."""
 
-    @overload
-    def parse(self, texts: Iterable[str]) -> list[Ulf]: ...
-
-    def parse(self, texts: str | Iterable[str]) -> Ulf | list[Ulf]:
-        """Returns the ULF of a sentence, or of each of several. The checker accepts them all."""
-        if isinstance(texts, str):
-            return self.parse([texts])[0]
-        texts = list(texts)
-        for number, text in enumerate(texts, 1):
-            if refusal := self.refusal(text):
-                raise DrsparseError(refusal, line=number)
-        return [mend(ulf) for ulf in self._parse(texts)]
+    def stream(self, texts: Iterable[str]) -> Iterator[Ulf]:
+        for chunk in self._chunks(texts):
+            yield from map(mend, self._parse(chunk))
 
     def refusal(self, text: str) -> str | None:
-        """Returns why a text cannot be parsed whole, if it cannot."""
         if not text.strip():
             return "the text is blank"
         if len(text) > 100 * MAX_WORDS or len(split_words(text)) > MAX_WORDS:
             return f"the text has over {MAX_WORDS} words and marks; give one sentence at a time"
-        if text != text.encode(errors="replace").decode():
-            return "the text is not valid Unicode; save it as UTF-8"
-        return None
+        return super().refusal(text)
 
     @abc.abstractmethod
     def _parse(self, texts: Sequence[str]) -> list[Ulf]: ...

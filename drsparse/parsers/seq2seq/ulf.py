@@ -21,9 +21,9 @@ class NeuralParser(UlfParser):
 
     def _parse(self, texts: Sequence[str]) -> list[Ulf]:
         ulfs = []
-        for number, (text, term) in enumerate(zip(texts, self._decoder.decode(texts), strict=True)):
+        for text, term in zip(texts, self._decoder.decode(texts), strict=True):
             if isinstance(term, str):
-                raise DrsparseError(f"{term}; set SearchConfig.typed = True", line=number + 1)
+                raise DrsparseError(f"{text[:30]!r}...: {term}; set SearchConfig.typed = True")
             ulfs.append(from_term(term, text))
         return ulfs
 

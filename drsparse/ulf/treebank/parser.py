@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 from drsparse.errors import DrsparseError
 from drsparse.files import read_text, writing
+from drsparse.text.covers import cheapest_cover
 from drsparse.ulf.grammar import make_atom
 from drsparse.ulf.notation import read, write
 from drsparse.ulf.parser import UlfParser
@@ -161,17 +162,17 @@ class GrammarParser(UlfParser):
         return {k: item[0] + self._priors[k] for k, item in cell.items() if k[0] != WORD}
 
     def _in_pieces(self, words: list[str], cells: dict[tuple[int, int], _Cell]) -> Ulf:
-        best: list[tuple[float, tuple[Any, ...]]] = [(0.0, ())]
-        for end, word in enumerate(words, 1):
-            options = [(best[-1][0] + 5 * _PIECE, (*best[-1][1], make_atom([word], "|", word)))]
-            options += [
-                (best[start][0] + score + self._priors[label] + _PIECE, (*best[start][1], item))
-                for start in range(end)
-                for label, (score, item) in cells[start, end].items()
-                if label in self._priors and "/" not in label
-            ]
-            best.append(max(options, key=lambda option: option[0]))
-        return "pu", *map(_built, best[-1][1])
+        names = [
+            (at, at + 1, (-5 * _PIECE,), make_atom([word], "|", word))
+            for at, word in enumerate(words)
+        ]
+        phrases = [
+            (start, end, (-(score + self._priors[label] + _PIECE),), item)
+            for (start, end), cell in cells.items()
+            for label, (score, item) in cell.items()
+            if label in self._priors and "/" not in label
+        ]
+        return "pu", *map(_built, cheapest_cover([*names, *phrases]))
 
 
 def _extend(
