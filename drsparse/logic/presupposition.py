@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
+from drsparse.logic import agreement
 from drsparse.logic.clauses import Meaning
 from drsparse.logic.nesting import to_term
 from drsparse.logic.pmb_grammar import PRESUPPOSITION, PROJECTED
@@ -28,14 +30,6 @@ from drsparse.logic.variables import renumber
 MAX_MATCHES = 1000  # How many ways to pair a trigger's referents with antecedents are tried.
 
 _PRONOUN, _REFLEXIVE = "pro", "ref"
-# For the word of each pronoun, the words and classes of name that its antecedent cannot have.
-_NOT_A_PERSON = {"neuter", "loc", "geo", "gpe", "org", "tim"}
-_CLASHES = {
-    "male": {"female", *_NOT_A_PERSON},
-    "female": {"male", *_NOT_A_PERSON},
-    "neuter": {"male", "female", "person", "per"},
-    "thing": {"male", "female", "neuter"},
-}
 _BOX_SLOTS = {"not": [0], "nec": [0], "pos": [0], "link": [0], "prop": [1], "content": [1]} | {
     name: [0, 1] for name in ("imp", "dup", "or")
 }
@@ -184,21 +178,13 @@ class _Resolver:
             self._bound.get(o, o) for name in box.referents for o in self._others.get(name, ())
         }
         nearest = sorted(homes.keys() - barred, key=self._order.__getitem__, reverse=True)
-        facts = {self._current(condition) for site in path for condition in site.conditions}
+        facts = dict.fromkeys(self._current(c) for site in path[::-1] for c in site.conditions)
         words = [str(c.arguments[1]) for c in box.conditions if c.predicate == "pred"]
-        gendered = len(box.referents) == len(box.conditions) == len(_CLASHES.keys() & words) == 1
-        if kind in (_PRONOUN, _REFLEXIVE) and gendered:
+        is_plain = len(box.referents) == len(box.conditions) == len(words) == 1
+        if kind in (_PRONOUN, _REFLEXIVE) and is_plain and words[0] in agreement.PRONOUNS:
             [pronoun] = box.referents
-            excluded = {c.arguments[0] for c in facts if _marks(c) & _CLASHES[words[0]]}
-            for name in nearest:
-                # A reflexive shares an event with its antecedent, and no other pronoun does.
-                shares = bool(self._events.get(name, set()) & self._events.get(pronoun, set()))
-                if (
-                    name.sort == pronoun.sort
-                    and name not in excluded
-                    and shares == (kind == _REFLEXIVE)
-                ):
-                    yield {pronoun: name}, homes[name]
+            near = [name for name in nearest if self._can_bind(name, pronoun, kind)]
+            yield from (({pronoun: name}, homes[name]) for name in _agreeing(words[0], near, facts))
             return
 
         def holds(binding: _Binding, conditions: list[Literal]) -> bool:
@@ -213,6 +199,11 @@ class _Resolver:
             binding: _Binding = dict(zip(box.referents, names, strict=True))
             if box.conditions and len(set(names)) == len(names) and holds(binding, box.conditions):
                 yield binding, path[-1]
+
+    def _can_bind(self, name: Variable, pronoun: Variable, kind: str) -> bool:
+        """A reflexive shares an event with its antecedent, and no other pronoun does."""
+        shares = bool(self._events.get(name, set()) & self._events.get(pronoun, set()))
+        return name.sort == pronoun.sort and shares == (kind == _REFLEXIVE)
 
     def _current(self, condition: Literal) -> Literal:
         if self._bound.keys().isdisjoint(condition.arguments):
@@ -233,10 +224,14 @@ class _Resolver:
             site.rest[:0] = box.rest
 
 
-def _marks(condition: Literal) -> set[str]:
-    """Returns the word of a concept, or the class of a name."""
-    place = {"pred": 1, "named": 2}.get(condition.predicate)
-    return {str(condition.arguments[place])} if place else set()
+def _agreeing(word: str, names: list[Variable], facts: Iterable[Literal]) -> list[Variable]:
+    """Returns the referents that a pronoun is likely to stand for, and then those that it may."""
+    said = collections.defaultdict(list)
+    for fact in facts:
+        if fact.predicate in ("pred", "named", "card"):
+            said[fact.arguments[0]].append(fact)
+    fits = {name: agreement.fit(word, said[name]) for name in names}
+    return sorted(filter(fits.get, names), key=lambda name: -fits[name])
 
 
 def _has_box(condition: Literal) -> bool:

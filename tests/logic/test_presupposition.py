@@ -1,5 +1,6 @@
 import itertools
 
+import pytest
 from hypothesis import given, settings
 
 from drsparse.formats.term import format_term
@@ -93,3 +94,30 @@ def test_each_reading_is_well_formed_and_has_no_alfa(term):
 
 def test_real_sentences_resolve_to_well_formed_terms(gmb_terms):
     assert {term_fault(resolve(term)) for term in gmb_terms["sentences"][::20]} == {None}
+
+
+def noun(name, *words):
+    return ", ".join(f"pred({name}, {word}, n.00)" for word in words)
+
+
+@pytest.mark.parametrize(
+    ("pronoun", "far", "near", "expected"),
+    [
+        ("male", noun("x1", "man"), noun("x3", "car"), "x1"),
+        ("male", noun("x1", "man"), noun("x3", "car", "dealer"), "x3"),
+        ("male", noun("x1", "man"), noun("x3", "woman"), "x1"),
+        ("male", noun("x1", "man"), noun("x3", "soldier") + ", card(x3, 5, eq)", "x1"),
+        ("male", noun("x1", "man"), "named(x3, mrs., ttl), named(x3, lee, per)", "x1"),
+        ("male", noun("x1", "man"), "named(x3, u.s., loc), " + noun("x3", "official"), "x3"),
+        ("male", noun("x1", "man"), "named(x3, bush, per), " + noun("x3", "government"), "x1"),
+        ("male", noun("x1", "farmer"), noun("x3", "donkey"), "x1"),
+        ("male", noun("x1", "donkey"), noun("x3", "car"), "x1"),
+        ("male", noun("x1", "florbnik"), noun("x3", "car"), "x1"),
+        ("female", noun("x1", "person"), noun("x3", "king"), "x1"),
+        ("neuter", noun("x1", "donkey"), noun("x3", "farmer"), "x1"),
+        ("neuter", "pred(x1, star, n.01)", "pred(x3, star, n.04)", "x1"),
+        ("female", noun("x1", "idea"), noun("x3", "car"), "x4"),
+    ],
+)
+def test_a_pronoun_agrees_with_the_head_of_its_antecedent(pronoun, far, near, expected):
+    assert patient_of("pro", pronoun, f"drs([x1, x2, x3], [{far}, {near}])") == expected
