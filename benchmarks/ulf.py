@@ -19,7 +19,7 @@ from drsparse import ulf
 from drsparse.files import read_text, split_lines
 from drsparse.ulf.checking import without_first_shifter
 from drsparse.ulf.grammar import to_tokens
-from drsparse.ulf.inference import score_conclusions
+from drsparse.ulf.metrics import score_conclusions
 from drsparse.ulf.parser import UlfParser
 from drsparse.ulf.records import Record, read_records
 

@@ -19,6 +19,7 @@ from drsparse.ccg.derivations import Derivation
 from drsparse.errors import DrsparseError, suggestion
 
 _APPLICATION = ("fa", "ba")
+_BINARY = (*_APPLICATION, "fc", "bc", "fxc", "bxc", "gfc", "gbxc", "conj", "lp", "rp")
 _VERBAL = tuple(rf"S[{feature}]\NP" for feature in ("pss", "ng", "adj", "to"))
 _MODIFIERS = (r"N\N", r"NP\NP", r"(S\NP)\(S\NP)", "S/S", r"S\S")
 _UNARY = (
@@ -67,19 +68,7 @@ class Grammar:
         normal_form: Whether to drop derivations that only repeat another's meaning.
     """
 
-    binary: tuple[str, ...] = (
-        "fa",
-        "ba",
-        "fc",
-        "bc",
-        "fxc",
-        "bxc",
-        "gfc",
-        "gbxc",
-        "conj",
-        "lp",
-        "rp",
-    )
+    binary: tuple[str, ...] = _BINARY
     unary: tuple[tuple[str, str], ...] = _UNARY
     roots: tuple[str, ...] = ("S", "NP", "N", r"S[b]\NP")
     normal_form: bool = True

@@ -32,6 +32,7 @@ from drsparse import ulf
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.files import STANDARD_STREAM, display_name, read_text, split_lines, writing
 from drsparse.ulf.records import Record, from_argument, read_records
+from drsparse.ulf.treebank.derivations import derive
 from drsparse.ulf.trees import Ulf
 
 ILL_FORMED = 1
@@ -122,8 +123,9 @@ def _learn(arguments: argparse.Namespace) -> int:
             raise DrsparseError(cause, path=record.path)
         pairs.append((record.sentence, record.ulf or ""))
     ulf.GrammarParser.learn(pairs, arguments.method).save(arguments.output or STANDARD_STREAM)
-    left_out = sum(bool(ulf.check(tree)) for _, tree in pairs)
-    print(f"read {len(pairs):,} sentences; left out {left_out:,} as ill-typed", file=sys.stderr)
+    left_out = sum(derive(*pair) is None for pair in pairs)
+    reasons = "ill-typed, or sharing no word with their ULF"
+    print(f"read {len(pairs):,} sentences; left out {left_out:,} as {reasons}", file=sys.stderr)
     return 0
 
 
@@ -133,7 +135,7 @@ def _parse(arguments: argparse.Namespace) -> Iterable[str]:
 
 def _infer(arguments: argparse.Namespace) -> Iterator[str]:
     facts = ulf.read_file(arguments.facts) if arguments.facts else []
-    rules = arguments.rules and arguments.rules.lower().replace(",", " ").split()
+    rules = arguments.rules and arguments.rules.replace(",", " ").split()
     for premise in filter(None, _parsed(arguments) if arguments.model else _ulfs(arguments)):
         conclusions = [
             {"rule": found.rule, "english": ulf.to_english(found.ulf), "ulf": ulf.write(found.ulf)}

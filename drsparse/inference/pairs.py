@@ -1,11 +1,11 @@
 """Reads a table of premises and hypotheses."""
 
-import csv
 import re
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.files import display_name, read_text, split_lines
+from drsparse.text.cells import cells
 
 # Ours, SICK's, SNLI's and RTE's.
 _HEADINGS = (
@@ -43,32 +43,24 @@ def read_pairs(path: str) -> list[Pair]:
     for at, (_, line) in enumerate(lines[:_TOP], 1):
         if heading := _heading(line):
             (separator, columns, width), lines = heading, lines[at:]
-        if heading or len(_fields(line, "\t")) > 1:  # A title has one field.
+        if heading or len(cells(line, "\t")) > 1:  # A title has one field.
             break
-    pairs = []
+    pairs, name = [], display_name(path)
     for number, line in lines:
         try:
-            pairs.append(Pair(*_row(_fields(line, separator), columns, width), number))
+            pairs.append(Pair(*_row(cells(line, separator), columns, width), number))
         except DrsparseError as error:
-            raise error.at(display_name(path), number) from None
+            advice = "; a quoted cell cannot hold a line break" * (line.count('"') % 2)
+            raise DrsparseError(error.cause + advice, path=name, line=number) from None
+    if not pairs:
+        raise DrsparseError("holds no pairs", path=name)
     return pairs
-
-
-def _fields(line: str, separator: str) -> list[str]:
-    """A spreadsheet quotes whole fields. Any other quotation mark belongs to the text."""
-    try:
-        [fields] = csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True)
-    except csv.Error:
-        fields = line.split(separator)
-    while fields and not fields[-1].strip():
-        fields.pop()
-    return [" ".join(field.split()) for field in fields]
 
 
 def _heading(line: str) -> tuple[str, tuple[int, int], int] | None:
     """Returns the separator, the two texts' columns and the number of columns."""
     for separator in _SEPARATORS:
-        names = [re.sub(r"[\W_]", "", name.lower()) for name in _fields(line, separator)]
+        names = [re.sub(r"[\W_]", "", name.lower()) for name in cells(line, separator)]
         for first, second in _HEADINGS:
             if first in names and second in names:
                 return separator, (names.index(first), names.index(second)), len(names)

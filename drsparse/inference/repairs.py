@@ -142,9 +142,8 @@ def _drop_others(graph: Graph) -> None:
     for edge in [edge for edge in graph.edges if edge.label == "NEQ"]:
         for end in edge[2:]:
             near = graph.words[max(graph.place(end) - 1, 0) : graph.place(end) + 1]
-            if {"other", "another"} & {*near} and graph.leaving(end) + graph.entering(end) == [
-                edge
-            ]:
+            is_alone = graph.leaving(end) + graph.entering(end) == [edge]
+            if is_alone and {"other", "another"} & {*near}:
                 graph.remove(end)
 
 

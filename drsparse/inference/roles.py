@@ -11,7 +11,6 @@ ACTOR, UNDERGOER, ATTRIBUTE, OF = "Actor", "Undergoer", "Attribute", "Of"
 _BOUNDARIES = AUXILIARIES | RELATIVES | set(";:.!?")
 # The roles of subjects and objects, from the most active to the least.
 _CORE = ("Agent", "Causer", "Experiencer", "Pivot", "Theme", "Patient", "Stimulus")
-_ACTIVE = _CORE[:4]
 KEPT = {"EQU", "NEQ", "ANA", "Sub", "SubOf", "Name", "Degree"}
 
 

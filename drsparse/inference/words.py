@@ -20,9 +20,8 @@ PREPOSITIONS = _words(
     towards under underneath until up upon with within without
     """
 )
-OPENERS = _words(
-    "next close near away far ahead out off outside inside"
-)  # Of a preposition, as in `next to`.
+# Of a preposition, as in `next to`.
+OPENERS = _words("next close near away far ahead out off outside inside")
 BE = _words("am is are was were be been being 's 're 'm")
 AUXILIARIES = BE - {"'s"} | _words("has have had do does did will would can could may might must")
 RELATIVES = _words("that which who whom")

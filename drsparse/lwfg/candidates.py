@@ -105,9 +105,8 @@ def _equations(
         for attribute, term in molecule.head:
             value: Hashable = term
             if values is not None and isinstance(term, int):
-                value = values.get(
-                    term, (index, term)
-                )  # If not in the body, it is the child's own.
+                # One that is not in the body is the child's own.
+                value = values.get(term, (index, term))
             if isinstance(value, str):
                 constants.setdefault((attribute, value), []).append((index, attribute))
             else:

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from drsparse.errors import DrsparseError
+from drsparse.json_text import load_json
 from drsparse.lwfg.molecules import Molecule, Syntagma, Term, Triple, molecule
 from drsparse.lwfg.rules import Equation, Place, Rule
 
@@ -80,6 +81,8 @@ def read_syntagma(line: str) -> Syntagma:
     """
     if re.match(r'\s*\{\s*"', line):
         return _from_json(load_json(line))
+    if re.match(r'\s*\[\s*(\{\s*"|$)', line):
+        raise DrsparseError("this starts a JSON list; give one object on each line instead")
     words = re.match(r"(\s*\S.*?):(?=[^:]*:[^:#]*(#|$))", line)  # They may hold a colon too.
     if not words:
         raise Scanner(line).fault("expected 'words : category[attribute=value, ...] : body'")
@@ -110,20 +113,6 @@ def read_rule(line: str) -> Rule:
         equations.append(_equation(scanner, len(right)))
     scanner.finish("','" if equations else "':'")
     return Rule(left, right, tuple(equations), comment.strip())
-
-
-def load_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise DrsparseError(
-            f"not valid JSON: {error.msg}",
-            line=error.lineno if "\n" in text else None,
-            column=error.colno,
-            source=text.split("\n")[error.lineno - 1],
-        ) from None
-    except (RecursionError, ValueError):
-        raise DrsparseError("the JSON nests too deeply, or has too long a number") from None
 
 
 def _molecule(scanner: Scanner) -> Molecule:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from drsparse.errors import DrsparseError, suggestion
-from drsparse.lwfg.notation import NAME, Scanner, load_json
+from drsparse.json_text import load_json
+from drsparse.lwfg.notation import NAME, Scanner
 from drsparse.lwfg.ontology import Fillers, Ontology
 
 _TABLES = {

@@ -18,6 +18,7 @@ from drsparse.lwfg.molecules import Molecule, Syntagma
 from drsparse.lwfg.notation import Scanner, read_rule, read_syntagma
 from drsparse.lwfg.ontology import Ontology
 from drsparse.lwfg.rules import Rule
+from drsparse.text.cells import cells
 
 VERSION = 1
 File = str | os.PathLike[str]
@@ -152,9 +153,12 @@ def _phrase(line: Line) -> Phrase:
         if "=" in line.text and ":" in line.text:
             read = read_syntagma(line.text)
             return Phrase(read.molecule.category, line._replace(text=read.text), read.molecule)
-        scanner = Scanner(line.text)
+        row = cells(line.text.strip(), "\t")
+        if len(list(filter(None, row))) > 2:
+            raise DrsparseError("expected a category, a tab and a string, but there are more tabs")
+        scanner = Scanner("\t".join(row))
         category = scanner.take("a category")
-        text = line.text[scanner.at :]
+        text = scanner.line[scanner.at :]
         if not (text.strip() and text[0].isspace()):
             raise scanner.expected("a tab and then a string")
     return Phrase(category, line._replace(text=text.strip()))
@@ -175,7 +179,7 @@ def _ontology(lines: Iterable[Line]) -> Ontology:
 
 def _format_entry(entry: Syntagma) -> str:
     """Words that would be taken for a comment or for JSON are written as JSON."""
-    if not re.search(r"^\{|#", entry.text):
+    if not re.search(r"^[\[{]|#", entry.text):
         return str(entry)
     head, body = str(entry.molecule).split(" : ")
     features = dict(re.findall(r"([^\[ ]+)=([^,\]]+)", head))

@@ -23,6 +23,7 @@ _CONTRACTED = {"can not": "can't", "will not": "won't", "am not": "aren't", "sha
 _VERBAL = ("V", "Vt", "AUX", "AUXt")
 # The forms of a head, besides Penn tags and tenses: a verb after a passive or progressive `be`.
 _AFTER_BE = "after be"
+_GOVERNED = {"perf": "VBN", "prog": "VBG", "be.aux-v": _AFTER_BE, "be.aux-s": _AFTER_BE}
 
 
 class _Context(NamedTuple):
@@ -132,9 +133,7 @@ def _listed(items: list[list[str]], coordinator: list[str]) -> list[str]:
 def _governed(head: Typed) -> str:
     """Returns the form that an auxiliary asks of the next verb."""
     last = atoms(head.ulf)[-1] if head.kind in ("AUX", "AUXt") else ""
-    return {"perf": "VBN", "prog": "VBG", "be.aux-v": _AFTER_BE, "be.aux-s": _AFTER_BE}.get(
-        last, ""
-    )
+    return _GOVERNED.get(last, "")
 
 
 def _agreement(subject: Typed, clause: Typed, outer: str) -> str:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from drsparse.errors import DrsparseError, LimitError, suggestion
-from drsparse.scoring.tally import Tally
+from drsparse.errors import LimitError, chosen
 from drsparse.ulf.checking import class_of, typed
 from drsparse.ulf.clauses import Clause, is_auxiliary, main_verb, spine, with_tense
-from drsparse.ulf.macros import fill_holes, is_inverted, normalise, uninvert
-from drsparse.ulf.monotonicity import Taxonomy, substitutions
-from drsparse.ulf.trees import Ulf, at, atoms, canonical, group, parts, suffix, walk
+from drsparse.ulf.macros import fill_holes, is_inverted, uninvert
+from drsparse.ulf.monotonicity import NEGATIVE, Taxonomy, substitutions
+from drsparse.ulf.trees import Ulf, at, atoms, group, parts, rewrite, suffix, walk
 
 RULES = ("counterfactual", "request", "question", "implicative", "attitude", "monotone")
 MAX_CONCLUSIONS = 1_000
@@ -75,10 +74,10 @@ def infer(
         facts: What the monotone rule knows, as `Taxonomy.of` reads it.
         rules: Which of `RULES` to apply, if not all.
     """
-    taxonomy, rules = Taxonomy.of(facts), set(RULES if rules is None else rules)
-    for rule in rules - set(RULES):
-        advice = suggestion(rule, RULES) or f"; choose from {', '.join(RULES)}"
-        raise DrsparseError(f"unknown rule {rule!r}{advice}")
+    taxonomy = Taxonomy.of(facts)
+    rules = RULES if rules is None else [chosen("rule", rule, RULES) for rule in rules]
+    # Brackets around one item say nothing, and taking that item out would leave an empty list.
+    ulf = rewrite(ulf, lambda node: node if isinstance(node, str) else group(*node))
     found: dict[Ulf, Inference] = {}
     premises = [ulf]
     for premise in premises:
@@ -89,22 +88,6 @@ def infer(
         if len(found) > MAX_CONCLUSIONS:
             raise LimitError(f"the sentence has over {MAX_CONCLUSIONS:,} conclusions")
     return list(found.values())
-
-
-def score_conclusions(pairs: Iterable[tuple[Iterable[Ulf], Iterable[Ulf]]]) -> Tally:
-    """Counts whole conclusions, given each sentence's predicted and gold ones.
-
-    Two that differ only in where their modifiers stand are the same.
-    """
-    matched = predicted = gold = 0
-    for pair in pairs:
-        ours, theirs = ({canonical(normalise(ulf)) for ulf in side} for side in pair)
-        matched, predicted, gold = (
-            matched + len(ours & theirs),
-            predicted + len(ours),
-            gold + len(theirs),
-        )
-    return Tally(matched, predicted, gold)
 
 
 def _conclusions(ulf: Ulf, taxonomy: Taxonomy) -> Iterator[Inference]:
@@ -198,7 +181,8 @@ def _requests(sentence: tuple[Ulf, ...]) -> Iterator[Ulf]:
 
 
 def _questions(sentence: tuple[Ulf, ...]) -> Iterator[Ulf]:
-    asked = _declarative(group(*(item for item in sentence if item != "?" and item[0] != "voc")))
+    items = [item for item in sentence if item != "?" and item[0] != "voc"]
+    asked = _declarative(group(*items or sentence[:1]))
     if class_of(asked) in ("Vt", "V", "T", "N", "A", "P", "F"):  # A fragment, such as "And you?"
         return
     words = {a for a in _main_atoms(asked) if a in _SOME or a == "how.mod-a"}
@@ -268,13 +252,7 @@ def _implications(clause: Clause) -> Iterator[Ulf]:
 
 def _implied(clause: Clause, signs: str, controller: Ulf, action: Ulf) -> Iterator[Ulf]:
     sign = signs[clause.is_negated]
-    nobody = atoms(clause.subject)[0] in (
-        "no.d",
-        "few.d",
-        "nobody.pro",
-        "no_one.pro",
-        "nothing.pro",
-    )
+    nobody = atoms(clause.subject)[0] in NEGATIVE
     if sign == "o" or not _is_asserted(clause) or (nobody and "o" in signs):
         return
     if clause.finite in ("will.aux-s", "perf"):

@@ -1,16 +1,17 @@
-"""EL-Smatch and SemBLEU, over the graph of a ULF."""
+"""EL-Smatch and SemBLEU, over the graph of a ULF; and the F1 of conclusions."""
 
 import collections
 import dataclasses
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.scoring.matching import Fact, match
 from drsparse.scoring.tally import Tally, Totals, add_up
 from drsparse.ulf.checking import check
-from drsparse.ulf.trees import Ulf
+from drsparse.ulf.macros import normalise
+from drsparse.ulf.trees import Ulf, canonical
 
 COMPLEX = "COMPLEX"
 SEMBLEU_WEIGHTS = (0.34, 0.33, 0.34)  # As published, though they add up to 1.01.
@@ -73,6 +74,16 @@ def score(predicted: Sequence[Ulf | None], gold: Sequence[Ulf], strict: bool = T
             order[1] += mine.total()
     totals = add_up(tallies, f"el-smatch|ill-typed:{'wrong' if strict else 'scored'}", macro=False)
     return Score(totals.f1, _bleu(orders, *lengths), totals)
+
+
+def score_conclusions(pairs: Iterable[tuple[Iterable[Ulf], Iterable[Ulf]]]) -> Tally:
+    """Counts whole conclusions, given each sentence's predicted and gold ones.
+
+    Two that differ only in where their modifiers stand are the same.
+    """
+    sets = [[{canonical(normalise(ulf)) for ulf in side} for side in pair] for pair in pairs]
+    predicted, gold = (sum(len(pair[side]) for pair in sets) for side in (0, 1))
+    return Tally(sum(len(ours & theirs) for ours, theirs in sets), predicted, gold)
 
 
 def _facts(graph: Node) -> list[Fact]:

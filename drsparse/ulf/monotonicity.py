@@ -13,7 +13,7 @@ UP, DOWN, NEITHER = 1, -1, 0
 _SOME, _EVERY = ("a.d", "an.d", "some.d"), ("every.d", "each.d", "all.d")
 # What each determiner does to the polarity of its noun.
 _RESTRICTORS = dict.fromkeys(_SOME, UP) | dict.fromkeys((*_EVERY, "no.d", "few.d"), DOWN)
-_NEGATIVE = ("no.d", "few.d", "nobody.pro", "no_one.pro", "nothing.pro")
+NEGATIVE = ("no.d", "few.d", "nobody.pro", "no_one.pro", "nothing.pro")
 _SAFE_SUBJECTS = (*_RESTRICTORS, "the.d", "most.d", "many.d", "several.d")
 # Under these, what is true of a thing need not be true under another description of it.
 _OPAQUE = {"K", "KA", "KE", "THAT", "QUOTE", "MODN", "MN", "MA", "ASIDE", "POSS", "NPPREDS"}
@@ -72,7 +72,7 @@ def polarities(node: Typed, path: Path = (), sign: int = UP) -> Iterator[tuple[P
     for index, child in enumerate(node.children):
         yield from polarities(child, (*path, index), sign)
         word = child.ulf if isinstance(child.ulf, str) else child.ulf[0]
-        if child.ulf in NEGATIONS or (child.kind == "T" and word in _NEGATIVE):
+        if child.ulf in NEGATIONS or (child.kind == "T" and word in NEGATIVE):
             sign = -sign
         elif child.children and child.children[0].kind == "DET" and word not in _SAFE_SUBJECTS:
             sign = NEITHER  # Such as "exactly two".

@@ -1,7 +1,8 @@
 """Reads and prints ULFs as S-expressions."""
 
+import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from drsparse.errors import DrsparseError, LimitError
@@ -24,6 +25,8 @@ def read(text: str) -> Ulf:
     >>> read("(|Mary| (WERE-CF.V not.adv-s here.a))")
     ('|Mary|', (('cf', 'were.v'), 'not', 'here.a'))
     """
+    if re.search("[\ud800-\udfff]", text):
+        raise DrsparseError("the ULF is not valid Unicode; save it as UTF-8")
     found = _scan(text, 0, len(text))
     first = next(found, None)
     if first is None:
@@ -90,14 +93,15 @@ def write(ulf: Ulf, upper: bool = False) -> str:
     return ulf.upper() if upper and ulf[0] not in '|"' else ulf
 
 
-def locate(text: str, path: Path) -> tuple[int, int]:
-    """Returns where the subtree at `path` lies, in the text of one ULF."""
-    [(_, start, end)] = _scan(text, 0, len(text))
-    for index in path:
-        if text[start] != "(":  # One old atom can stand for a list.
-            break
-        _, start, end = list(_scan(text, start + 1, end - 1))[index]
-    return start, end
+def locate(text: str, paths: Iterable[Path]) -> Iterator[tuple[int, int]]:
+    """Yields where the subtree at each path lies, in the text of one ULF."""
+    items = functools.cache(lambda *span: [found[1:] for found in _scan(text, *span)])
+    for path in paths:
+        [(start, end)] = items(0, len(text))
+        for index in path:
+            if text[start] == "(":  # One old atom can stand for a list.
+                start, end = items(start + 1, end - 1)[index]
+        yield start, end
 
 
 def error_at(

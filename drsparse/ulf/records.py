@@ -1,7 +1,6 @@
 """Files of ULFs: the corpus's JSON, or S-expressions one after another."""
 
 import itertools
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from drsparse.errors import DrsparseError, LimitError
 from drsparse.files import display_name, read_text
+from drsparse.json_text import load_json
 from drsparse.ulf import notation
 from drsparse.ulf.checking import check
 from drsparse.ulf.trees import Ulf
@@ -33,9 +33,11 @@ class Record(NamedTuple):
         """Returns why it is unreadable, or an error that underlines each faulty subtree."""
         if self.error:
             return [self.error]
+        faults = check(self.ulf or "", restore)
+        spans = notation.locate(self.source, [fault.path for fault in faults])
         return [
-            self.placed(notation.error_at(self.source, *notation.locate(self.source, path), cause))
-            for path, _, cause in check(self.ulf or "", restore)
+            self.placed(notation.error_at(self.source, *span, fault.cause))
+            for span, fault in zip(spans, faults, strict=True)
         ]
 
     def placed(self, error: DrsparseError) -> DrsparseError:
@@ -46,6 +48,8 @@ class Record(NamedTuple):
 def read_records(path: str | os.PathLike[str], lenient: bool = False) -> list[Record]:
     """Reads a file, or standard input for `-`. Unless `lenient`, an unreadable ULF raises."""
     name, text = display_name(path), read_text(path)
+    if re.match(r'\s*\{\s*"', text):
+        raise DrsparseError("holds JSON objects; give a list of [id, sentence, ULF]", path=name)
     unread = _from_json if text.lstrip()[:1] == "[" else _from_text
     if records := [_read(record, lenient) for record in unread(text, name)]:
         return records
@@ -90,12 +94,9 @@ def _from_text(text: str, name: str) -> Iterator[Record]:
 
 def _from_json(text: str, name: str) -> Iterator[Record]:
     try:
-        rows = json.loads(text)
-    except json.JSONDecodeError as error:
-        cause = f"not JSON: {error.msg}"
-        raise notation.error_at(text, error.pos, error.pos + 1, cause).at(name) from None
-    except RecursionError:
-        raise LimitError("the JSON is nested too deeply", path=name) from None
+        rows = load_json(text)
+    except DrsparseError as error:
+        raise error.at(name, error.column and 1) from None
     for number, row in enumerate(rows, 1):
         match row:
             case [str() | int() as key, str(sentence), str(source), *_]:

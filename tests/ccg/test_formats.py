@@ -53,6 +53,13 @@ def test_a_text_tree_has_the_category_and_term_of_each_node():
     assert next(formats.read_string(str(tree))).derivation == annotate(tree)
 
 
+def test_any_tag_survives_the_pmb_s_notation():
+    tags = ("verbnet", "Agent Theme"), ("to", ""), ("my tag", "it's"), ("from", "7")
+    leaf = dataclasses.replace(LEAVES["bob"], tags=tags, term=None)
+    records = [Record("1", leaf)]
+    assert list(formats.read_string(written(records, "pmb-ccg"))) == records
+
+
 def test_auto_gets_its_rules_from_the_categories():
     [record] = formats.read_string(AUTO)
     rules = [node.rule for node in record.derivation.nodes() if node.children]
@@ -89,6 +96,7 @@ def test_the_gmb_s_derivations_survive_every_notation(corpora):
         ('ID 1\nfq NP\n└─ "a" N\n', "unknown rule 'fq'"),
         ('ID 1\ntc NP\n   └─ "a" N\n', "x:3: the node is indented"),
         ("<der>\n<lex/></der>", "x:2: <lex> lacks its <cat>"),
+        ("ccg(1,\n t(n, '', [])).", "x:2: a leaf of the category N has no word"),
         ("drs([], [])", "x: holds no derivations"),
     ],
 )

@@ -35,6 +35,8 @@ def test_a_quotation_that_opens_a_text_is_kept(tmp_path):
     ("content", "message"),
     [
         ("It rains.\tIt is wet.\nIt rains. It is wet.\n", "pairs.tsv:2: expected a premise, a tab"),
+        ('premise,hypothesis\n"It\nrains.",It is wet.\n', ":2: .* cannot hold a line break"),
+        ("premise,hypothesis\n", "pairs.tsv: holds no pairs"),
         ("1\tIt rains.\tIt is wet.\n", "pairs.tsv:1: .* found 2 tabs"),
         (
             "premise,hypothesis\nYes, it rains.,It is wet.\n",

@@ -117,3 +117,16 @@ def test_the_examples_in_the_manual_are_right():
     page = Path(__file__).parents[2] / "docs/lwfg.md"
     result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert result.attempted > 5 and not result.failed
+
+
+@pytest.mark.parametrize("line", ['"np"\t"an  owl"', "np\tan owl\t\t", " np an\xa0owl"])
+def test_a_sublanguage_reads_the_same_from_a_spreadsheet(write, line):
+    [phrase] = lwfg.read_phrases(write("f", line))
+    assert (phrase.category, phrase.line.text) == ("np", "an owl")
+
+
+def test_a_third_column_or_a_json_list_is_named(write):
+    with pytest.raises(DrsparseError, match=r"f:1: .* more tabs"):
+        lwfg.read_phrases(write("f", "np\tan owl\tchecked"))
+    with pytest.raises(DrsparseError, match="f:1: this starts a JSON list"):
+        lwfg.read_syntagmas(write("f", '[\n{"words": "oak"}]'))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from drsparse import ulf
-from drsparse.ulf.inference import score_conclusions
+from drsparse.ulf.metrics import score_conclusions
 
 QUIT = "(to (quit.v (ka smoke.v)))"
 PAY = "(pay_off.v (your.d debt.n))"
@@ -161,3 +161,10 @@ def test_the_pilot_inferences_are_mostly_found(corpora):
 )
 def test_english_inflects_and_drops_what_is_silent(text, sentence):
     assert ulf.to_english(ulf.read(text)) == sentence
+
+
+def test_needless_brackets_change_no_conclusion():
+    text = "((if.ps (i.pro ((cf be.v) rich.a))) (i.pro ((cf will.aux-s) ({} go.v))))"
+    plain, bracketed = (ulf.infer(ulf.read(text.format(each))) for each in ("perf", "(perf)"))
+    assert bracketed == plain
+    assert [ulf.to_english(found.ulf) for found in plain] == ["I am not rich.", "I did not go."]

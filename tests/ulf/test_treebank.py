@@ -73,3 +73,19 @@ def test_the_pcfg_parses_short_dev_sentences_well(corpora):
     score = ulf.score(parser.parse(texts), gold)
     assert score.el_smatch > 0.8
     assert score.sembleu > 0.65
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"priors": {"TOP"', '"priors": {"TIP"', "a rule of 'TOP' has no prior"),
+        ("#1", "#7", "wrong slots"),
+        ('], "#0", -', '], "#0", ', "Expected `float` <= 0"),
+        ('"format_version": 1', '"format_version": 2', "newer format"),
+    ],
+)
+def test_a_damaged_grammar_is_refused_as_it_is_loaded(parser, tmp_path, old, new, message):
+    parser.save(path := tmp_path / "grammar.json")
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(DrsparseError, match=message):
+        ulf.load(path)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from drsparse.ccg import rules
 from drsparse.ccg.categories import BACKWARD, FORWARD, MAX_LENGTH, Atom, Category, parse_category
 from drsparse.ccg.composition import annotate
 from drsparse.ccg.derivations import LEXICAL, Derivation
@@ -20,7 +19,6 @@ __all__ = ["HEAD", "TAIL"]
 
 NODES = ("lex", "unaryrule", "binaryrule")  # By their numbers of children.
 _SLASHES = {"forward": FORWARD, "backward": BACKWARD}
-_RAISING = {"ftr": rules.RAISE, "btr": rules.RAISE}  # Release 2.2.0 names the direction.
 
 
 def read(text: str) -> Iterator[Record]:
@@ -48,7 +46,7 @@ def _read(element: Element, builder: Builder) -> Derivation | None:
     try:
         term = None if meaning is None else read_term(meaning)
         word, label = element.findtext("token", "").strip(), parse_category(category_text(category))
-        builder.open(Derivation(_RAISING.get(rule, rule), label, (), word, tags, term))
+        builder.open(Derivation(rule, label, (), word, tags, term))
         for child in element.iterchildren(*NODES):
             _read(child, builder)
         return builder.close()

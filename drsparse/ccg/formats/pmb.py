@@ -18,7 +18,8 @@ HEAD = """:- op(601, xfx, (/)).
 """
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"
 _CATEGORY = r"(?:,|[^\s,]+)"
-_TAG = re.compile(rf"(\w+)\s*:\s*({_QUOTED}|\[(?:{_QUOTED}|[^'\]])*\]|[\w.-]+)")
+_BARE = rf"\[(?:{_QUOTED}|[^'\]])*\]|[\w.-]+"  # A list, a number or an atom.
+_TAG = re.compile(rf"(\w+|{_QUOTED})\s*:\s*({_QUOTED}|{_BARE})")
 _TOKEN = re.compile(
     rf"""
       (?P<skipped>(?:%|:-|id\().*|,)
@@ -59,7 +60,7 @@ def read(text: str) -> Iterator[Record]:
 
 def _take(token: re.Match[str], builder: Builder) -> Derivation | None:
     if token["leaf"]:
-        tags = tuple((name, _unquoted(value)) for name, value in _TAG.findall(token["tags"]))
+        tags = tuple((_unquoted(k), _unquoted(v)) for k, v in _TAG.findall(token["tags"]))
         word = _unquoted(token["word"])
         builder.open(Derivation(LEXICAL, parse_category(token["leaf"]), (), word, tags))
         return builder.close()
@@ -90,10 +91,16 @@ def format_record(record: Record) -> str:
     return f"ccg({name},{tree}).\n"
 
 
+def _tag(name: str, value: str) -> str:
+    is_bare = name in _UNQUOTED and re.fullmatch(_BARE, value)
+    key = name if re.fullmatch(r"\w+", name) else _quoted(name)
+    return f"{key}:{value if is_bare else _quoted(value)}"
+
+
 def _node(node: Derivation, depth: int) -> str:
     indent, category = " " * depth, pmb_spelling(node.category)
     if not node.children:
-        tags = (f"{k}:{v if k in _UNQUOTED and v else _quoted(v)}" for k, v in node.tags)
+        tags = (_tag(*tag) for tag in node.tags)
         return f"{indent}t({category}, {_quoted(node.word)}, [{', '.join(tags)}])"
     head = f"{node.rule}({category}"
     if len(node.children) == 1:

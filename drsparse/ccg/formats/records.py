@@ -9,6 +9,7 @@ from drsparse.errors import DrsparseError, LimitError, suggestion
 
 _CHILDREN = {LEXICAL: 0, rules.RAISE: 1, rules.CHANGE: 1, FRAGMENTS: 2}
 _CHILDREN |= dict.fromkeys(rules.BINARY_RULES, 2)
+_RAISING = {"ftr": rules.RAISE, "btr": rules.RAISE}  # GMB 2.2.0 names the direction.
 
 
 class Record(NamedTuple):
@@ -34,10 +35,13 @@ class Builder:
         if not self.open_nodes:
             raise DrsparseError("a bracket closes that was never opened")
         node, children = self.open_nodes.pop()
-        if (rule := rule or node.rule) not in _CHILDREN:
+        rule = rule or _RAISING.get(node.rule, node.rule)
+        if rule not in _CHILDREN:
             raise DrsparseError(f"unknown rule {rule!r}{suggestion(rule, _CHILDREN)}")
         if len(children) != _CHILDREN[rule]:
             raise DrsparseError(f"{rule} takes {_CHILDREN[rule]} inputs, not {len(children)}")
+        if rule == LEXICAL and not node.word.strip():
+            raise DrsparseError(f"a leaf of the category {node.category} has no word")
         node = dataclasses.replace(node, rule=rule, children=tuple(children))
         if not self.open_nodes:
             return node

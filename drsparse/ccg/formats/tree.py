@@ -64,10 +64,6 @@ def read(text: str) -> Iterator[Record]:
 
 
 def _node(match: re.Match[str]) -> Derivation:
-    word, term = (
-        unquote(match["word"] or '""'),
-        parse_term(match["term"]) if match["term"] else None,
-    )
-    return Derivation(
-        match["rule"] or LEXICAL, parse_category(match["category"]), (), word, (), term
-    )
+    term = parse_term(match["term"]) if match["term"] else None
+    word, category = unquote(match["word"] or '""'), parse_category(match["category"])
+    return Derivation(match["rule"] or LEXICAL, category, (), word, (), term)

@@ -30,9 +30,8 @@ from drsparse.parsers.lexical.packing import ROWS
 from drsparse.parsers.lexical.pieces import Pieces
 from drsparse.text.words import Word
 
-MAX_PIECES = (
-    Supertagger.max_size + 2
-)  # In one sentence, with the two that the encoder puts around it.
+# In one sentence, with the two that the encoder puts around it.
+MAX_PIECES = Supertagger.max_size + 2
 _LOAD = 4 * ROWS * WINDOW - 96  # Pieces to read at once: four batches, nearly full.
 
 

@@ -1,25 +1,21 @@
-"""Viterbi parsing with a learned grammar, and the grammar's file."""
+"""Viterbi parsing with a learned grammar."""
 
 import dataclasses
 import heapq
-import json
 import math
 import os
 from collections.abc import Iterable, Sequence
 from typing import Any, Self, TypeVar
 
-from drsparse.errors import DrsparseError
-from drsparse.files import read_text, writing
+from drsparse.errors import DrsparseError, chosen
 from drsparse.text.covers import cheapest_cover
 from drsparse.ulf.grammar import make_atom
-from drsparse.ulf.notation import read, write
 from drsparse.ulf.parser import UlfParser
-from drsparse.ulf.treebank import learning
+from drsparse.ulf.treebank import learning, storage
 from drsparse.ulf.treebank.derivations import TOP, WORD, Rule, derive, fill, words_of
-from drsparse.ulf.treebank.lexicon import LONGEST_PHRASE, Lexicon, Sighting
+from drsparse.ulf.treebank.lexicon import LONGEST_PHRASE, Lexicon
 from drsparse.ulf.trees import Ulf
 
-FORMAT_VERSION = 1
 METHODS = {"stsg": learning.stsg, "pcfg": learning.pcfg}
 _WIDTH, _BEAM = 24, 8.0  # A span keeps so many items, and none so far below its best.
 _SKIP = -8.0  # The cost of passing over a punctuation mark.
@@ -62,40 +58,21 @@ class GrammarParser(UlfParser):
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[str, Ulf]], method: str = "stsg") -> Self:
-        """Learns from sentences and their ULFs. Ill-typed ones are left out."""
-        if method not in METHODS:
-            raise DrsparseError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+        """Learns from sentences and their ULFs, but not from a pair that `derive` cannot cut up."""
+        weigh = METHODS[chosen("method", method, METHODS)]
         derivations = [found for pair in pairs if (found := derive(*pair))]
         if not derivations:
             raise DrsparseError("there is no sentence with a well-typed ULF to learn from")
         lexicon = learning.learn_lexicon(derivations)
-        rules = METHODS[method](derivations, lexicon)
+        rules = weigh(derivations, lexicon)
         return cls(rules, lexicon, learning.label_priors(derivations))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        content = {
-            "format_version": FORMAT_VERSION,
-            "rules": [[*r[:2], write(r.template), weight] for r, weight in self._rules.items()],
-            "lexicon": [
-                sighting._replace(ulf=write(sighting.ulf)) for sighting in self._lexicon.sightings
-            ],
-            "priors": self._priors,
-        }
-        with writing(path) as stream:
-            json.dump(content, stream, ensure_ascii=False)
+        storage.write(storage.Parts(self._rules, self._lexicon, self._priors), path)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        text = read_text(path)
-        try:
-            content = json.loads(text)
-            if content["format_version"] <= FORMAT_VERSION:
-                rules = {Rule(a, tuple(b), read(c)): float(d) for a, b, c, d in content["rules"]}
-                words = (Sighting(a, b, read(c), int(d)) for a, b, c, d in content["lexicon"])
-                return cls(rules, Lexicon(words), content["priors"])
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, DrsparseError):
-            raise DrsparseError("is not a grammar from `drsparse ulf learn`", path=path) from None
-        raise DrsparseError("has a newer format; upgrade drsparse", path=path)
+        return cls(*storage.read(path))
 
     def _parse(self, texts: Sequence[str]) -> list[Ulf]:
         return [self._best(words_of(text)) for text in texts]

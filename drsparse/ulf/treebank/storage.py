@@ -1,0 +1,81 @@
+"""A learned grammar's file."""
+
+import json
+import os
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+
+from drsparse.errors import DrsparseError
+from drsparse.files import read_text, writing
+from drsparse.json_text import load_json
+from drsparse.ulf import notation
+from drsparse.ulf.treebank.derivations import SLOT, WORD, Rule
+from drsparse.ulf.treebank.lexicon import Lexicon, Sighting
+from drsparse.ulf.trees import Ulf, atoms
+
+FORMAT_VERSION = 1
+
+_Label = Annotated[str, msgspec.Meta(pattern=f"^[^{WORD}]")]
+_Phrase = Annotated[str, msgspec.Meta(pattern=r"^\S+( \S+)*$")]
+_Count = Annotated[int, msgspec.Meta(gt=0, lt=1 << 40)]
+_Weight = Annotated[float, msgspec.Meta(ge=-1e9, le=0)]  # A cycle of rules must never gain.
+
+
+class Parts(NamedTuple):
+    """The logarithm of each rule's probability, the words, and the logarithm of each label's."""
+
+    rules: dict[Rule, float]
+    lexicon: Lexicon
+    priors: dict[str, float]
+
+
+class _Header(msgspec.Struct):
+    format_version: int
+
+
+class _Stored(_Header):
+    rules: list[tuple[_Label, tuple[str, ...], str, _Weight]]
+    lexicon: list[tuple[_Phrase, _Label, str, _Count]]
+    priors: dict[_Label, _Weight]
+
+
+def write(parts: Parts, path: str | os.PathLike[str]) -> None:
+    content = {
+        "format_version": FORMAT_VERSION,
+        "rules": [[*r[:2], notation.write(r.template), w] for r, w in parts.rules.items()],
+        "lexicon": [s._replace(ulf=notation.write(s.ulf)) for s in parts.lexicon.sightings],
+        "priors": parts.priors,
+    }
+    with writing(path) as stream:
+        json.dump(content, stream, ensure_ascii=False)
+
+
+def read(path: str | os.PathLike[str]) -> Parts:
+    text = read_text(path)
+    try:
+        content = load_json(text)
+        if msgspec.convert(content, _Header).format_version <= FORMAT_VERSION:
+            return _parts(content)
+    except (msgspec.ValidationError, DrsparseError) as error:
+        cause = f"is not a grammar from `drsparse ulf learn`: {error.args[0]}"
+        raise DrsparseError(cause, path=path) from None
+    raise DrsparseError("has a newer format; upgrade drsparse", path=path)
+
+
+def _parts(content: Any) -> Parts:
+    stored = msgspec.convert(content, _Stored)
+    rules = {Rule(a, items, notation.read(b)): weight for a, items, b, weight in stored.rules}
+    sightings = [Sighting(a, b, notation.read(c), times) for a, b, c, times in stored.lexicon]
+    for label, items, template in rules:
+        slots = [f"{SLOT}{n}" for n in range(sum(item[:1] != WORD for item in items))]
+        if label not in stored.priors or (items and _slots(template) != set(slots)):
+            raise DrsparseError(f"a rule of {label!r} has no prior, or the wrong slots")
+    for phrase, label, ulf, _ in sightings:
+        if Rule(label) not in rules or _slots(ulf):
+            raise DrsparseError(f"the word {phrase!r} has no rule for {label!r}, or has a slot")
+    return Parts(rules, Lexicon(sightings), stored.priors)
+
+
+def _slots(template: Ulf) -> set[str]:
+    return {atom for atom in atoms(template) if atom[0] == SLOT}
