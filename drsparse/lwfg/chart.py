@@ -29,11 +29,14 @@ class Item:
     end: int
     molecule: Molecule
     ways: list["str | tuple[Item, ...]"]
+    _height: int | None = None
 
     def height(self) -> int:
-        """Returns how far up a chain of unary rules this item is."""
-        below = [way[0] for way in self.ways if isinstance(way, tuple) and len(way) == 1]
-        return max((1 + item.height() for item in below), default=0)
+        """Returns how far up a chain of unary rules this item is, once its chart is full."""
+        if self._height is None:
+            below = [way[0] for way in self.ways if isinstance(way, tuple) and len(way) == 1]
+            self._height = max((1 + item.height() for item in below), default=0)
+        return self._height
 
 
 def compose(ontology: Ontology | None, rule: Rule, parts: tuple[Molecule, ...]) -> Molecule | None:

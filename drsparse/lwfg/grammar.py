@@ -14,6 +14,7 @@ from drsparse.lwfg.rules import Rule
 from drsparse.text.words import split_words
 
 MOST_WORDS = 100
+MOST_UNARY = 100  # Rules in one chain.
 Words = tuple[str, ...]
 
 
@@ -32,6 +33,8 @@ class Grammar:
         if cycle := unary_cycle(self.rules):
             rule = next(r for r in self.rules if (r.left, *r.right) == tuple(cycle[:2]))
             raise _fault(f"unary rules form a cycle: {' -> '.join(cycle)}", rule)
+        if max(heights(self.rules).values(), default=0) > MOST_UNARY:
+            raise LimitError(f"the grammar has a chain of over {MOST_UNARY} unary rules")
         _check_founded(self.rules, {entry.molecule.category for entry in self.lexicon})
 
     @functools.cached_property

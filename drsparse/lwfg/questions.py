@@ -1,5 +1,6 @@
 """Answers a question by mapping its edges onto the concept graph's."""
 
+import functools
 from collections.abc import Iterator
 
 from drsparse.errors import DrsparseError
@@ -9,6 +10,7 @@ from drsparse.lwfg.graph import ConceptGraph, ancestors
 from drsparse.lwfg.sketch import Node, Sketch
 
 _Link = tuple[Node, str, Node]
+_Values = frozenset[tuple[str, str]]
 
 
 class Answerer:
@@ -23,6 +25,11 @@ class Answerer:
             for word, kind in map(graph.vertices.__getitem__, lineage):
                 if kind != "value":
                     self._matching.setdefault(word, set()).add(key)
+        self._ends: dict[tuple[str, bool], set[str]] = {}
+        for source, label, target in graph.edges:
+            self._ends.setdefault((label, True), set()).add(source)
+            self._ends.setdefault((label, False), set()).add(target)
+        self._fitting = functools.lru_cache(maxsize=1 << 10)(self._fit)
 
     def answers(self, question: Sketch) -> set[str]:
         """Returns the ids of the vertices that the unknown can take.
@@ -41,14 +48,14 @@ class Answerer:
         if unknown.name and not own:
             return set(self._graph.sources(f"#{unknown.name}", SUB))
         if not own:
-            below = {key for key in self._graph.vertices if self._admits(unknown, key)}
+            below = self._admitted(unknown)
             return {key for key in below if self._graph.vertices[key].word != unknown.word}
+        admitted = self._admitted(unknown)
+        ends = [self._ends.get((label, source is unknown), set()) for source, label, _ in own]
         return {
             key
-            for key in self._graph.vertices
-            if any(self._across(link, unknown, key) for link in own)
-            and self._admits(unknown, key)
-            and any(
+            for key in set().union(*(admitted & each for each in ends))
+            if any(
                 self._holds(links, placed)
                 for link in own
                 for placed in self._extended(link, {unknown: key}, unknown, [key])
@@ -66,8 +73,7 @@ class Answerer:
                     options = self._extended(link, placed, near, self._lineage[placed[near]])
                     return any(self._holds(rest, option) for option in options)
         node = links[0][0]  # The question falls into parts that no edge joins.
-        keys = (key for key in self._graph.vertices if self._admits(node, key))
-        return any(self._holds(links, placed | {node: key}) for key in keys)
+        return any(self._holds(links, placed | {node: key}) for key in self._admitted(node))
 
     def _extended(
         self, link: _Link, placed: dict[Node, str], near: Node, keys: list[str]
@@ -76,7 +82,7 @@ class Answerer:
         far = link[2] if near is link[0] else link[0]
         ends = [end for key in keys for end in self._across(link, near, key)]
         if far not in placed:
-            yield from (placed | {far: end} for end in ends if self._admits(far, end))
+            yield from (placed | {far: end} for end in self._admitted(far).intersection(ends))
         elif not set(ends).isdisjoint(self._lineage[placed[far]]):
             yield placed
 
@@ -84,12 +90,16 @@ class Answerer:
         follow = self._graph.targets if near is link[0] else self._graph.sources
         return follow(key, link[1])
 
-    def _admits(self, node: Node, key: str) -> bool:
-        if node.name and key != f"#{node.name}":
-            return False
-        if node.word and key not in self._matching.get(node.word, ()):
-            return False
-        values = {(label, end) for label, end in node.edges if isinstance(end, str)}
+    def _admitted(self, node: Node) -> set[str]:
+        """Returns the vertices that a node can take, its links aside."""
+        values = frozenset((label, end) for label, end in node.edges if isinstance(end, str))
+        return self._fitting(node.name, node.word, values)
+
+    def _fit(self, name: str | None, word: str | None, values: _Values) -> set[str]:
+        keys = self._matching.get(word, set()) if word else self._lineage.keys()
+        return {key for key in (keys & {f"#{name}"} if name else keys) if self._has(key, values)}
+
+    def _has(self, key: str, values: _Values) -> bool:
         stored = {
             (label, end)
             for label in (*MODALITY, *dict(values))

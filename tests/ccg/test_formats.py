@@ -97,6 +97,7 @@ def test_the_gmb_s_derivations_survive_every_notation(corpora):
         ('ID 1\ntc NP\n   └─ "a" N\n', "x:3: the node is indented"),
         ("<der>\n<lex/></der>", "x:2: <lex> lacks its <cat>"),
         ("ccg(1,\n t(n, '', [])).", "x:2: a leaf of the category N has no word"),
+        ("ccg(1, t(n, 'a', [" + "lemma:" * 40, "x:1: found"),
         ("drs([], [])", "x: holds no derivations"),
     ],
 )

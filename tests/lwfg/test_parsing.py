@@ -143,3 +143,14 @@ def test_generation_inverts_parsing(animals):
 def test_generation_stops_at_its_limit(animals):
     [reading] = lwfg.parse(animals, "owls " + " and ".join(["swim"] * 8), "s").readings
     assert len(set(lwfg.generate(animals, reading, limit=50))) == 50
+
+
+def test_a_tall_ladder_of_unary_rules_parses_and_a_taller_one_is_refused():
+    def ladder(height):
+        pairs = [(f"{a}{n + 1}", f"{b}{n}") for n in range(height) for a in "ab" for b in "ab"]
+        rules = tuple(lwfg.read_rule(f"{left} -> {right}") for left, right in pairs)
+        return lwfg.Grammar(rules, tuple(lwfg.read_syntagma(f"x : {c}0 : A.isa=x") for c in "ab"))
+
+    assert [one.category for one in lwfg.parse(ladder(100), "x").readings] == ["a0", "b0"]
+    with pytest.raises(LimitError, match="over 100 unary rules"):
+        ladder(101)

@@ -89,3 +89,8 @@ def test_a_damaged_grammar_is_refused_as_it_is_loaded(parser, tmp_path, old, new
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(DrsparseError, match=message):
         ulf.load(path)
+
+
+def test_a_document_is_not_learned_from():
+    with pytest.raises(DrsparseError, match="over 250 words"):
+        ulf.GrammarParser.learn([("I went. " * 100, ulf.read("(i.pro (past go.v))"))])

@@ -25,10 +25,10 @@ class _Notation(NamedTuple):
 
 
 DERIVATION_NOTATIONS = {
-    "derivation": _Notation("tree", ".derivation", r"^ID\s\S|^\s*[├└]─ (\"|[a-z]+ [A-Z(])", True),
-    "auto": _Notation("auto", ".auto", r"^ID=|^\s*\(<[LT] ", False, "pos"),
+    "derivation": _Notation("tree", ".derivation", r"^ID\s\S|[├└]─ (\"|[a-z]+ [A-Z(])", True),
+    "auto": _Notation("auto", ".auto", r"^ID=|\(<[LT] ", False, "pos"),
     "der-xml": _Notation("gmb", ".der.xml", r"<der\b", True, ".*"),
-    "pmb-ccg": _Notation("pmb", ".parse.tags", r"^\s*(ccg\(|:- op\()", False, ".*"),
+    "pmb-ccg": _Notation("pmb", ".parse.tags", r"^[ \t]*(ccg\(|:- op\()", False, ".*"),
     "dependencies": _Notation("dependency_table", ".deps"),
     "svg-derivation": _Notation("picture", ".derivation.svg"),
 }
@@ -58,11 +58,12 @@ def read_string(text: str, notation: str | None = None, path: object = None) -> 
     """Yields the derivations of a file's text, in the notation named or the one it looks like."""
     text = decode(text.encode(errors="surrogatepass"), path)
     readable = {name: each.telltale for name, each in DERIVATION_NOTATIONS.items() if each.telltale}
-    found = (name for name, telltale in readable.items() if re.search(telltale, text, re.MULTILINE))
+    telltales = "|".join(f"(?P<{name.replace('-', '_')}>{each})" for name, each in readable.items())
     if not text.strip():
         return
     try:
-        if not (name := notation or next(found, None)):
+        first = None if notation else re.search(telltales, text, re.MULTILINE)
+        if not (name := notation or (first and str(first.lastgroup).replace("_", "-"))):
             raise DrsparseError(f"holds no derivations; expected one of {', '.join(readable)}")
         if not hasattr(module := _module(name), "read"):
             raise DrsparseError(f"{name} can be written but not read")

@@ -18,7 +18,7 @@ HEAD = """:- op(601, xfx, (/)).
 """
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"
 _CATEGORY = r"(?:,|[^\s,]+)"
-_BARE = rf"\[(?:{_QUOTED}|[^'\]])*\]|[\w.-]+"  # A list, a number or an atom.
+_BARE = rf"\[(?:{_QUOTED}|[^'\]])*\]|[\w.-]++"  # A list, a number or an atom.
 _TAG = re.compile(rf"(\w+|{_QUOTED})\s*:\s*({_QUOTED}|{_BARE})")
 _TOKEN = re.compile(
     rf"""

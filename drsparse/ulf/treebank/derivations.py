@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from drsparse.errors import LimitError
 from drsparse.text.words import split_words
 from drsparse.ulf.alignment import align, spans
 from drsparse.ulf.checking import UNKNOWN, Typed, restore_shifters, typed
@@ -10,6 +11,7 @@ from drsparse.ulf.composition import NAMES
 from drsparse.ulf.macros import is_inverted
 from drsparse.ulf.trees import TENSES, Path, Ulf, atoms, parts, put, rewrite, suffix
 
+MAX_WORDS = 250  # In a text to learn from. Aligning it takes their square.
 TOP = "TOP"
 WORD = "="  # Starts a terminal.
 SLOT = "#"  # Starts the place of a non-terminal in a template, which its number follows.
@@ -57,6 +59,8 @@ def fill(template: Ulf, values: Sequence[Ulf]) -> Ulf:
 def derive(text: str, ulf: Ulf) -> Step | None:
     """Returns the derivation of a pair, unless its ULF is ill-typed or none of it is heard."""
     tree, words = typed(restore_shifters(ulf)), words_of(text)
+    if len(words) > MAX_WORDS:
+        raise LimitError(f"{text[:30]!r}... has over {MAX_WORDS} words; give single sentences")
     links = align(words, tree.ulf)
     if tree.kind == UNKNOWN or not links or any(atom[0] == SLOT for atom in atoms(ulf)):
         return None

@@ -13,6 +13,7 @@ from drsparse.ulf.treebank.lexicon import Lexicon, Sighting
 from drsparse.ulf.trees import Ulf
 
 _LARGEST = 4  # How many of the smallest rules a fragment may be made of.
+_WIDEST = 20  # A rule with more parts starts no fragment but itself, for it would start too many.
 _SIZE_PRIOR = 0.5  # The factor by which each of them lowers a fragment's prior.
 _ROUNDS = 4
 _PRUNED = -15.0  # The log probability of a reading that the lexicon finds too unlikely to list.
@@ -71,6 +72,8 @@ def _fragments(step: Step, known: dict[int, list[_Fragment]]) -> list[_Fragment]
     if not items:
         spelt = Rule(label, tuple(WORD + word.lower() for word in step.words), step.ulf)
         return [_Fragment(step.rule, (), 1), _Fragment(spelt, (), 2)]
+    if len(step.children) > _WIDEST:
+        return [_Fragment(step.rule, step.children, 1)]
     choices: list[tuple[tuple[_Fragment, ...], int]] = [((), 1)]
     for child in step.children:
         left_open = _Fragment(Rule("", (child.rule.label,), f"{SLOT}0"), (child,), 0)

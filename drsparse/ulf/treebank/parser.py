@@ -41,6 +41,17 @@ class _Prefix:
     promise: float = -math.inf
 
 
+class _Waiting(dict[str, list[tuple[_Prefix, float, Any]]]):
+    """A span's unfinished rules, by the label that takes each further. All wider spans ask."""
+
+    def __init__(self, begun: list[tuple[_Prefix, _Item]]) -> None:
+        self._begun = [(prefix.following, *item) for prefix, item in begun]
+
+    def __missing__(self, label: str) -> list[tuple[_Prefix, float, Any]]:
+        self[label] = [(on[label], score, parts) for on, score, parts in self._begun if label in on]
+        return self[label]
+
+
 class GrammarParser(UlfParser):
     """Finds the likeliest derivation. A sentence that has none comes back in pieces, under `pu`."""
 
@@ -79,16 +90,16 @@ class GrammarParser(UlfParser):
 
     def _best(self, words: list[str]) -> Ulf:
         cells: dict[tuple[int, int], _Cell] = {}
-        begun: dict[tuple[int, int], list[tuple[_Prefix, _Item]]] = {}
-        for end in range(1, len(words) + 1):
-            for start in reversed(range(end)):
+        for start in reversed(range(len(words))):
+            begun: dict[int, _Waiting] = {}
+            for end in range(start + 1, len(words) + 1):
                 found: dict[_Prefix, _Item] = {}
                 for middle in range(start + 1, end):
                     if right := cells[middle, end]:
-                        _extend(begun[start, middle], right, found)
+                        _extend(begun[middle], right, found)
                 cell = self._own(words, start, end, cells)
                 cells[start, end] = cell = self._closed(cell, found, end - start == len(words))
-                begun[start, end] = self._waiting(found, cell)
+                begun[end] = self._waiting(found, cell)
         whole = cells[0, len(words)].get(TOP)
         return _built(whole[1]) if whole else self._in_pieces(words, cells)
 
@@ -129,11 +140,11 @@ class GrammarParser(UlfParser):
             if not pending:
                 return cell
 
-    def _waiting(self, found: dict[_Prefix, _Item], cell: _Cell) -> list[tuple[_Prefix, _Item]]:
+    def _waiting(self, found: dict[_Prefix, _Item], cell: _Cell) -> _Waiting:
         """Returns the unfinished rules of a span that are worth going on with."""
         merits = {p: found[p][0] + p.promise for p in found if p.following}
         floor = max([*merits.values(), *self._merits(cell).values()], default=0) - _BEAM
-        return [(prefix, found[prefix]) for prefix in _likeliest(merits, floor)]
+        return _Waiting([(prefix, found[prefix]) for prefix in _likeliest(merits, floor)])
 
     def _merits(self, cell: _Cell) -> dict[str, float]:
         return {k: item[0] + self._priors[k] for k, item in cell.items() if k[0] != WORD}
@@ -152,16 +163,11 @@ class GrammarParser(UlfParser):
         return "pu", *map(_built, cheapest_cover([*names, *phrases]))
 
 
-def _extend(
-    waiting: list[tuple[_Prefix, _Item]], right: _Cell, found: dict[_Prefix, _Item]
-) -> None:
-    for prefix, (before, parts) in waiting:
-        following = prefix.following
-        for label in right:
-            if label in following:
-                longer, (score, item) = following[label], right[label]
-                if longer not in found or before + score > found[longer][0]:
-                    found[longer] = before + score, (parts, item)
+def _extend(waiting: _Waiting, right: _Cell, found: dict[_Prefix, _Item]) -> None:
+    for label, (score, item) in right.items():
+        for longer, before, parts in waiting[label]:
+            if longer not in found or before + score > found[longer][0]:
+                found[longer] = before + score, (parts, item)
 
 
 def _likeliest(merits: dict[_Key, float], floor: float) -> list[_Key]:
