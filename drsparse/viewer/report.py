@@ -9,7 +9,7 @@ from typing import Any
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry
 from drsparse.formats.pictures import boxes, graph
-from drsparse.formats.pictures.figure import Figure, document, text
+from drsparse.formats.pictures.figure import Figure, document, paragraph, text
 from drsparse.logic.clauses import Clause, Clauses, Dialect
 from drsparse.scoring.breakdowns import by_kind, by_length
 from drsparse.scoring.report import documents, figures
@@ -18,6 +18,7 @@ from drsparse.scoring.unmatched import unmatched_clauses
 from drsparse.viewer.page import page
 
 _CHUNK = 50  # Documents whose pictures are packed together, and unpacked when one is shown.
+_SOURCE_WIDTH = 420
 
 Side = tuple[Entry, Mapping[Clause, str]]
 
@@ -64,6 +65,8 @@ def _page(title: str, rows: list[Any], sides: Sequence[Sequence[Side]], **more: 
 
 def picture(draw: Callable[..., Figure], entry: Entry, marks: Mapping[Clause, str]) -> str:
     """A meaning that is too broken to draw must not cost the rest of the page."""
+    if entry.fault:
+        return document(paragraph(entry.fault.source or "cannot be read", _SOURCE_WIDTH))
     try:
         return document(draw(entry, marks))
     except DrsparseError as error:

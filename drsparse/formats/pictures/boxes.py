@@ -32,10 +32,13 @@ class _Drawer:
         self._variables = variables
         self._marks = iter(marks)  # One for each referent and condition, as they are written.
 
+    def _text(self, words: str, size: float = figure.SIZE) -> Figure:
+        return text(figure.curly(words), self._variables, size)
+
     def row(self, row: Row, width: float, mark: str | None = None) -> Figure:
         pieces = []
         for before, title, box, after in chunks(row):
-            parts = [text(before, self._variables).marked(mark)] if before else []
+            parts = [self._text(before).marked(mark)] if before else []
             if box:
                 room = width - sum(part.width for part in parts)
                 parts.append(self._box(box, title, room, mark))
@@ -46,11 +49,11 @@ class _Drawer:
         def next_mark() -> str | None:
             return None if box.segmented else next(self._marks, None)
 
-        names = [text(name, self._variables).marked(next_mark()) for name in box.header]
+        names = [self._text(name).marked(next_mark()) for name in box.header]
         rows = above([self.row(row, width - 2 * _MARGIN, next_mark()) for row in box.rows])
         header = wrapped(names or [text("", size=8)], max(rows.width, _HEADER_WIDTH), 9)
         head, body = padded(header, _MARGIN, 1), padded(rows, _MARGIN, 4)
-        label = text(title.text, self._variables, 12).marked(mark) if title else Figure()
+        label = self._text(title.text, 12).marked(mark) if title else Figure()
         across, down = max(head.width, body.width, label.width, 32), head.height + body.height
         lines = frame(across, down, 7 * box.segmented)
         lines += figure.stroke(f"M0 {head.height:.1f}h{across:.1f}", ' stroke-width=".6"')

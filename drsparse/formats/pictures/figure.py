@@ -11,6 +11,8 @@ import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
+from drsparse.formats.term import STRING, unquote
+
 SIZE, LINE = 16, 21
 GREY = ' opacity=".6"'
 # In Times, in thousandths of an em. Other narrow characters count as 500.
@@ -23,7 +25,7 @@ _WIDTHS = {
     )
     for character in characters
 }  # fmt: skip
-_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![A-Za-z0-9_.~-])[a-z][0-9]+(?![\w~-]|\.\w)')
+_NAME = re.compile(r"“[^”]*”|(?<![A-Za-z0-9_.~-])[a-z][0-9]+(?![\w~-]|\.\w)")
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _SUBSCRIPT = 0.72
 
@@ -86,6 +88,11 @@ def _text(words: str, variables: tuple[str, ...], size: float, style: str) -> Fi
     return Figure(width, height, element if words else "")
 
 
+def curly(words: str) -> str:
+    """Gives each quoted constant a printer's quotation marks."""
+    return re.sub(STRING, lambda found: f"“{unquote(found[0])}”", words) if '"' in words else words
+
+
 def stroke(path: str, style: str = "") -> str:
     return f'<path d="{path}" fill="none" stroke="currentColor"{style}/>'
 
@@ -128,6 +135,10 @@ def wrapped(figures: Iterable[Figure], width: float, gap: float, leading: float 
         lines[-1].append(figure)
         used += gap + figure.width
     return above([beside(line, gap) for line in lines], leading)
+
+
+def paragraph(words: str, width: float) -> Figure:
+    return wrapped(map(text, words.split()), width, _advance(" ") * SIZE / 1000)
 
 
 def document(figure: Figure) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from drsparse.formats.entry import Entry
 from drsparse.formats.pictures.figure import GREY, Figure, above, frame, padded, stroke, text
-from drsparse.logic.clauses import Clause, is_constant
+from drsparse.logic.clauses import Clause, is_constant, unquoted
 from drsparse.logic.sbn_graph import BOX, MEMBER, to_graph
 from drsparse.logic.sbn_shaping import losses as losses
 from drsparse.logic.sbn_shaping import to_sbn
@@ -54,7 +54,7 @@ def draw(entry: Entry, marks: Mapping[Clause, str] | None = None) -> Figure:
             members[source].append(target)
             lines[target].insert(0, text(labels[target]).marked(mark))
         elif is_constant(target):
-            lines[source].append(text(f"{label} {target}", size=_LABEL).marked(mark))
+            lines[source].append(text(f"{label} “{unquoted(target)}”", size=_LABEL).marked(mark))
         else:
             arc = _Arc(source, target, text(label, size=_LABEL), mark)
             arcs[labels.get(source) != BOX].append(arc)
@@ -91,7 +91,7 @@ def _row(
             x += node.width + _GAP
         x = x - _GAP + _INSET if names else x + 5 * _INSET
         x = max(x, start + widths[box])
-        title = text(box, {box}, _LABEL, GREY).at(4, height - _LABEL * 1.4)
+        title = text(box, {box}, _LABEL, GREY).at(6, height - _LABEL * 1.6)
         parts.append(Figure(body=frame(x - start, height, 4, _DASHED) + title).at(start, 0))
         spans[box] = _Span(start, x)
         x += _GAP

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from drsparse.errors import DrsparseError
 from drsparse.formats.entry import Entry
-from drsparse.formats.pictures.figure import Figure, above, document, text, wrapped
+from drsparse.formats.pictures.figure import Figure, above, document, paragraph
 
 MOST_PICTURES = 1000
 _CAPTION_WIDTH = 640
@@ -27,8 +27,7 @@ def sheet(entries: Iterable[Entry], draw: Callable[[Entry], Figure]) -> str:
             figure = draw(entry)
         except DrsparseError as error:
             raise error.at(line=entry.line) from None
-        words = (text(word, style=' font-style="italic"') for word in (entry.text or "").split())
-        caption = wrapped(words, max(figure.width, _CAPTION_WIDTH), 4)
+        caption = paragraph(entry.text or "", max(figure.width, _CAPTION_WIDTH))
         return above([caption, figure], 6) if caption.body else figure
 
     return stacked(map(captioned, entries))
