@@ -11,8 +11,8 @@ from typing import Any
 
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.formats.entry import Entry, Note
-from drsparse.formats.term import within_depth
-from drsparse.logic.clauses import Clause, Clauses, Dialect
+from drsparse.formats.term import located, within_depth
+from drsparse.logic.clauses import Clause, Clauses, Dialect, spelling_fault
 from drsparse.logic.grammar import CLOSE, CLOSE_LIST, OPEN_LIST
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.terms import Argument, Constant, Term, Variable, split
@@ -123,7 +123,10 @@ def read(text: str) -> Iterator[Entry]:
 
 def _broken(error: Exception, last_line: int) -> DrsparseError:
     if isinstance(error, json.JSONDecodeError):
-        return DrsparseError(f"broken JSON: {error.msg}", line=min(error.lineno, last_line))
+        fault = DrsparseError(f"broken JSON: {error.msg}", line=last_line)
+        if error.lineno > last_line:
+            return fault
+        return located(fault, error.doc, error.pos, 1).at(line=error.lineno)
     if isinstance(error, DrsparseError):
         return error.at(line=last_line)
     return DrsparseError(f"broken JSON: {error}", line=last_line)
@@ -151,7 +154,7 @@ def _pairs(node: Any, name: str, second: type) -> tuple[tuple[int, Any], ...]:
 
 
 def _entry(node: Any, line: int) -> Entry:
-    if (version := _field(node, "version", int)) != VERSION:
+    if (version := _field(node, "version", int | float)) != VERSION:
         raise DrsparseError(f"this is version {version} of the JSON format; we read {VERSION}")
     notes: list[Note] = []
     if "term" in node:
@@ -179,6 +182,8 @@ def _clauses(node: dict[str, Any]) -> Clauses:
         if len(words) not in (3, 4) or not all(word and isinstance(word, str) for word in words):
             raise DrsparseError("a clause needs a box, a symbol and one or two arguments")
         clauses.append(Clause(box, symbol, arguments))
+        if fault := spelling_fault(clauses[-1]):
+            raise DrsparseError(fault)
     dialect = _field(node, "dialect", str, None)
     if dialect not in (None, *Dialect):
         raise DrsparseError(f"unknown dialect {dialect!r}; choose from {', '.join(Dialect)}")

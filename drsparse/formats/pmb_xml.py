@@ -13,7 +13,15 @@ from lxml import etree
 from drsparse.formats.entry import Note
 from drsparse.formats.gmb_xml import Element, attribute, element_error
 from drsparse.formats.xml_text import read_span
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted, unquoted
+from drsparse.logic.clauses import (
+    Clause,
+    Clauses,
+    Dialect,
+    is_constant,
+    quoted,
+    spelling_fault,
+    unquoted,
+)
 from drsparse.logic.cursor import MAX_DEPTH
 from drsparse.logic.nesting import too_deep
 from drsparse.logic.outline import Kind, Outline, inner_boxes
@@ -43,9 +51,11 @@ def read_clauses(document: Element) -> tuple[Clauses, tuple[Note, ...]]:
     dialect = Dialect(stated or Dialect.PMB4)
     reader = _Reader(document, _EARLY if dialect is Dialect.PMB2 else _LATE)
     found = list(reader.clauses())
-    for (box, symbol, arguments), element in found:
-        if not all((box, symbol, *arguments)):
+    for clause, element in found:
+        if not all((clause.box, clause.symbol, *clause.arguments)):
             raise element_error(element, "has an empty attribute")
+        if fault := spelling_fault(clause):
+            raise element_error(element, f"is no clause: {fault}")
     if not stated:  # The release's clauses have no TSU, and do tie presuppositions to a box.
         found = [(_without_tsu(clause), element) for clause, element in found]
         found += _presuppositions(document, found)

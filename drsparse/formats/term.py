@@ -128,11 +128,12 @@ def unquote(string: str) -> str:
 def located(error: DrsparseError, text: str, offset: int, width: int) -> DrsparseError:
     """Returns `error`, pointing at `width` characters of `text`."""
     start = text.rfind("\n", 0, offset) + 1
+    end = text.find("\n", offset)
     return type(error)(
         error.cause,
         line=text.count("\n", 0, offset) + 1 if "\n" in text else None,
         column=offset - start + 1,
-        source=text[start:].partition("\n")[0],
+        source=text[start:end] if end >= 0 else text[start:],
         width=width,
     )
 

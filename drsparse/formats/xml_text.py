@@ -28,12 +28,12 @@ def read_span(element: Element, start: str | None, end: str | None) -> Span | No
 def read_words(holder: Element) -> tuple[str | None, dict[int, Span]]:
     """Returns the text of a document or a derivation, and the span in it of each word's id.
 
-    Words stand at their offsets in a document that has them, and else one space apart.
+    A word stands at its offset if it has one and there is room, and else after a space.
     """
     pieces: list[str] = []
     spans, length = {}, 0
     for element, word, span in _words(holder):
-        start = max(span[0], length) if span else length + bool(pieces)
+        start = span[0] if span and span[0] >= length else length + bool(pieces)
         if start - length > MAX_GAP:
             raise element_error(element, f"starts over {MAX_GAP:,} characters after the last word")
         pieces.append(" " * (start - length) + word)

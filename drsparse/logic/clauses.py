@@ -109,3 +109,10 @@ def spaced(token: str) -> str:
     ('"new york"', '"~5"')
     """
     return re.sub(r'(?<=[^"~])~(?=[^"~])', " ", token) if "~" in token else token
+
+
+def spelling_fault(clause: Clause) -> str | None:
+    """Returns why a clause that was given in parts could not be written on a line, if so."""
+    names = clause.box, clause.symbol, *(a for a in clause.arguments if not is_constant(a))
+    spoilt = next((name for name in names if name.split() != [name]), None)
+    return spoilt and f"{spoilt!r} holds a space, as only a constant may"

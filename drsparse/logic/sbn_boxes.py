@@ -32,6 +32,7 @@ class BoxPlan:
         self._segments: dict[str, str] = {}
         self._presupposed: dict[str, str] = {}
         self._holders: dict[str, str] = {}
+        self._bearers: set[str] = set()  # The boxes that others hang from.
         self._referents = {c.arguments[0] for c in meaning.clauses if c.symbol == "REF"}
         for clause in meaning.clauses:
             if clause.symbol == "DRS" and len(clause.arguments) == 1:
@@ -70,6 +71,7 @@ class BoxPlan:
             self.conditions.append(clause)
             if arguments[-1] in self.boxes:
                 self._holders.setdefault(arguments[-1], box)
+                self._bearers.add(box)
         elif symbol == "PRESUPPOSITION" and len(named) == 1:
             self._presupposed.setdefault(box, named[-1])
         elif len(named) == 1:
@@ -94,7 +96,8 @@ class BoxPlan:
         elif symbol not in SBN_BOX_RELATIONS:
             self.losses.append(f"relations that SBN lacks, which become {_ANY_RELATION}")
             symbol = _ANY_RELATION
-        if inner in self._openers or inner in self._around(outer):
+        self._bearers.add(outer)
+        if inner in self._openers or (inner in self._bearers and inner in self._around(outer)):
             self.losses.append("every relation into a box but the first")
         else:
             self._openers[inner] = Clause(outer, symbol, (inner,))

@@ -1,7 +1,7 @@
 """The well-formedness check for terms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.cursor import Cursor
@@ -22,30 +22,31 @@ def term_fault(term: Term, grammar: Grammar = DRS_GRAMMAR) -> str | None:
 def tokens_fault(tokens: Iterable[str], grammar: Grammar = DRS_GRAMMAR) -> str | None:
     """Returns `term_fault` of the term that `tokens` spell."""
     cursor = Cursor(grammar)
-    declared: set[str] = set()
+    declared: dict[str, int] = {}  # The place that each variable took in `cursor.accessible`.
     try:
         for token in tokens:
-            accessible = token in declared and token in cursor.accessible
+            place = declared.get(token, len(cursor.accessible))
+            accessible = cursor.accessible[place : place + 1] == [token]
             leaf = cursor.advance(token).leaf
             if leaf and (fault := _leaf_fault(token, leaf, accessible, declared)):
                 return fault
+            if type(leaf) is Declare:
+                declared[token] = place
         cursor.finish()
     except DrsparseError as error:
         return error.cause
     return None
 
 
-def _leaf_fault(token: str, leaf: Leaf, accessible: bool, declared: set[str]) -> str | None:
+def _leaf_fault(token: str, leaf: Leaf, accessible: bool, declared: Container[str]) -> str | None:
     if isinstance(leaf, ConstantClass):
         fits = re.fullmatch(leaf.pattern, token)
         return None if fits else f"{token!r} is not a valid {leaf.name.replace('_', ' ')}"
     if token[0] not in leaf.sorts:
         return f"{token} stands where a variable of sort {' or '.join(leaf.sorts)} belongs"
     if isinstance(leaf, Declare):
-        if token in declared:
-            return f"{token} is declared twice"
-        declared.add(token)
-    elif not accessible:
+        return f"{token} is declared twice" if token in declared else None
+    if not accessible:
         where = "where its declaration is not accessible" if token in declared else "undeclared"
         return f"{token} is used {where}"
     return None
