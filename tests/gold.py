@@ -1,6 +1,7 @@
 """Fixed samples of the real corpora, and random clauses, for the tests of the toolkit."""
 
 import functools
+import random
 
 from hypothesis import strategies as st
 
@@ -26,6 +27,18 @@ def pmb_sample(corpora, name):
 def meaning(text):
     """Reads one meaning in any notation. A bar stands for the line end between clauses."""
     return drsparse.read_one(text.replace(" | ", "\n")).meaning
+
+
+def scrambled(meaning, seed=0):
+    chance = random.Random(seed)
+    names = sorted({name for c in meaning.clauses for name in (c.box, *c.arguments)})
+    names = [name for name in names if name[0] != '"']
+    new = dict(zip(names, chance.sample(names, len(names)), strict=True))
+    clauses = [
+        Clause(new[box], symbol, tuple(new.get(name, name) for name in arguments))
+        for box, symbol, arguments in meaning.clauses
+    ]
+    return Clauses(tuple(chance.sample(clauses, len(clauses))), meaning.dialect)
 
 
 _box = st.sampled_from(["b1", "b2", "b3", "b4", "b5"])

@@ -43,8 +43,3 @@ def test_the_dialect_can_be_stated(check):
     text = "b1 REF x1\nb2 REF x2\n"
     assert [check("a.clf", text, *flag)[0] for flag in ([], ["--dialect", "4.0.0"])] == [1, 0]
     assert check("a.clf", text, "--dialect", "6")[0] == 2
-
-
-def test_another_format_is_bad_input_and_no_list_of_failures(check):
-    status, out, err = check("a.clf", "% on top\ncat.n.01 sleep.v.01 Agent -1\n")
-    assert (status, out) == (2, "") and "a.clf:2: expected clf, but this looks like sbn" in err

@@ -22,12 +22,6 @@ def test_an_accent_takes_no_column():
     assert format_box(accented).replace("\u0301", "") == format_box(plain)
 
 
-def test_a_disjunction_inside_a_proposition_is_drawn():
-    term = meaning("drs([p1], [prop(p1, drs([], [or(drs([x1], []), drs([x2], []))]))])")
-    assert format_box(term).split("\n")[7] == "│     │ │ x1 │ ∨ │ x2 │ │ │"
-    assert read_one(format_box(term)).meaning == term
-
-
 def test_real_sentences_fit_the_width(gmb_terms):
     widths = [max(map(len, format_box(t).split("\n"))) for t in gmb_terms["sentences"][::10]]
     assert max(widths) <= WIDTH

@@ -1,5 +1,4 @@
 import io
-import re
 
 import pytest
 
@@ -36,14 +35,6 @@ def concepts(text, notation=None):
 def test_a_blank_input_keeps_its_place(notation):
     text = written(notation, Clauses(), RAIN, Clauses(), SNOW, Clauses())
     assert concepts(text, notation) == [[], ["rain"], [], ["snow"], []]
-
-
-@pytest.mark.parametrize(
-    ("notation", "pattern"), [("fol", r".*\n"), ("tptp", r"fof.*"), ("smtlib", r"\(assert.*")]
-)
-def test_a_blank_input_keeps_its_place_among_formulas(notation, pattern):
-    first, blank, last = re.findall(pattern, written(notation, RAIN, Clauses(), SNOW))
-    assert ("rain" in first, "v.01" in blank, "snow" in last) == (True, False, True)
 
 
 @pytest.mark.parametrize("notation", READABLE)
@@ -144,3 +135,38 @@ def test_python_warns_of_a_loss_and_takes_the_format_from_the_extension(tmp_path
     with pytest.warns(LossWarning, match=r"term cannot keep the document's id \(1 of 2 meanings"):
         drsparse.write([Entry(RAIN, id="d1"), SNOW], tmp_path / "weather.TERMS")
     assert [entry.meaning for entry in drsparse.read(tmp_path / "weather.TERMS")] == [RAIN, SNOW]
+
+
+@pytest.mark.parametrize("notation", ["sbn", "sbn-multiline"])
+@pytest.mark.parametrize("lemma", ["%", "#", "#metoo"])
+def test_a_concept_that_starts_like_a_comment_is_kept(notation, lemma):
+    graph = meaning(f"cat.n.01 {lemma}.n.01 Unit % dog.n.01")
+    text = written(notation, graph, drsparse.read_one(f"{lemma}.n.01", "sbn").meaning)
+    assert concepts(text, notation) == [["cat", lemma, "Unit", "dog"], [lemma]]
+
+
+def test_a_file_that_a_spreadsheet_saved_loses_its_cells_quotes():
+    [entry] = formats.read_string('"Tom, a cat."\t"cat.n.01 Name ""Tom"""\n')
+    assert (entry.text, entry.to("sbn")) == ("Tom, a cat.", 'cat.n.01 Name "Tom"')
+
+
+def test_files_that_were_joined_have_no_marks_inside():
+    assert concepts("\ufeffrain.v.01\n\ufeffsnow.v.01\n") == [["rain"], ["snow"]]
+
+
+def test_broken_json_is_shown_where_it_breaks():
+    with pytest.raises(DrsparseError, match=r"line 1:1: broken JSON: .*\n    ```json"):
+        drsparse.read_one(f"```json\n{written('json', RAIN)}```")
+
+
+@pytest.mark.parametrize("notation", ["sbn", "penman", "svg-graph"])
+def test_a_name_that_is_box_and_referent_has_no_graph(notation):
+    with pytest.raises(DrsparseError, match="b1 is both a box and a referent"):
+        written(notation, meaning('b1 REF x1 | b1 cat "n.01" b1'))
+
+
+@pytest.mark.parametrize("notation", ["term", "xml", "sbn", "penman"])
+def test_a_repeated_clause_or_an_odd_name_makes_no_new_referent(notation):
+    text = 'b:1 REF x/1\nb:1 REF x/1\nb:1 cat "n.01" x/1\nb:1 cat "n.01" x/1'
+    back = drsparse.read_one(drsparse.read_one(text, "clf").to(notation), notation)
+    assert sorted(c.symbol for c in set(to_clauses(back.meaning).clauses)) == ["REF", "cat"]

@@ -2,7 +2,6 @@ import penman
 import pytest
 
 import drsparse
-from drsparse.errors import LimitError
 from drsparse.formats import format_meaning, read_string
 from drsparse.formats.sbn import format_sbn
 from drsparse.formats.sbn_syntax import parse_sbn
@@ -66,6 +65,11 @@ def test_an_unreadable_graph_keeps_its_place(text, cause):
     assert format_sbn(good.meaning) == SBN
 
 
-def test_boxes_nested_past_the_limit_are_not_written():
-    with pytest.raises(LimitError, match="more than 128 levels"):
-        format_meaning(parse_sbn("NEGATION <1 " * 200), "penman")
+def test_alignments_are_no_part_of_a_label():
+    aligned = '(b / box :member~e.1 (x / "cat.n.01"~e.2 :Name "Tom"~e.0,1))'
+    assert drsparse.read_one(aligned).to("sbn") == 'cat.n.01 Name "Tom"'
+
+
+def test_a_discourse_of_any_length_is_written_and_read():
+    text = " CONTINUATION <1 ".join(["rain.v.01"] * 300)
+    assert drsparse.read_one(drsparse.read_one(text).to("penman")).to("sbn") == text

@@ -85,6 +85,12 @@ def test_the_derivation_terms_of_gmb_2_load(corpora):
         ("<drs><dom/><con>\n<new/></con></drs>", "line 2: <new> is not an element of a GMB term"),
         ("<drs><dom><dr/></dom><con/></drs>", "<dr> lacks its 'name' attribute"),
         ("<drs><dom/><con>", "broken XML"),
+        ("<drs><con/><dom/></drs>", "<con> stands where <dom> or <domain> belongs"),
+        ('<drs><dom><ref name="x1"/></dom><con/></drs>', "<ref> stands where <dr> belongs"),
+        ('<drs><dom/><con><eq arg1="x1" arg2="x1"><new/></eq></con></drs>', "<new> does not"),
+        ("<der><lex><token>Hi</token></lex></der>", "<der> has no <sem>"),
+        ("<var>_G12</var>", "run Boxer with --instantiate"),
+        ('<xdrs><dr label="b 1" name="x1" from="0"/></xdrs>', "'b 1' holds a space"),
         ("<html><body/></html>", "<body> is not a meaning"),
         ('<!DOCTYPE a [<!ENTITY e "x1">]>\n<var>&e;</var>', "the entity &e; is not read"),
         ('<xdrs><drs label="b1"><cond label="b1"><comp/></cond></drs></xdrs>', "<comp> lacks"),
@@ -100,3 +106,8 @@ def test_bad_xml_is_refused(text, message):
 def test_a_control_character_is_refused_rather_than_dropped():
     with pytest.raises(DrsparseError, match="XML cannot hold"):
         Entry(meaning(r'drs([x1], [pred(x1, "a\u0001", n.01)])')).to("xml")
+
+
+def test_a_word_that_is_longer_than_its_span_does_not_run_into_the_next():
+    written = drsparse.convert("7E7 cats\tcat.n.01", "xml").replace("7E7", "70000000.0")
+    assert drsparse.read_one(written).text == "70000000.0 cats"

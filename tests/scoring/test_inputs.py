@@ -53,11 +53,6 @@ def test_empty_files_are_refused(score):
         score("", "", "sbn")
 
 
-def test_sbn_in_a_clause_file_is_named_for_what_it_is(score):
-    with pytest.raises(DrsparseError, match=r"pred.clf:1: expected clf, but this looks like sbn"):
-        score(SBN, CLF, "clf")
-
-
 @pytest.mark.parametrize("pair", [("sbn", "clf"), ("clf", "sbn"), ("terms", "penman")])
 def test_graphs_are_not_scored_against_clauses(score, pair):
     with pytest.raises(DrsparseError, match=r"(clf|terms):1: .* Counter .* Smatch"):

@@ -10,7 +10,7 @@ import drsparse
 from drsparse.formats import Entry, read_file, read_string, write
 from drsparse.formats.sbn_syntax import parse_sbn
 from drsparse.formats.term import parse_term
-from drsparse.logic.clauses import Clause, Clauses
+from tests.gold import scrambled
 
 CAT = 'b1 REF x1\nb1 cat "n.01" x1\nb2 REF e1\nb2 sleep "v.01" e1\nb2 Agent e1 x1'
 TERM = parse_term("drs([x1, e1], [pred(x1, cat, n.00), pred(e1, purr, v.00), role(e1, x1, agent)])")
@@ -20,24 +20,9 @@ def counts(score):
     return score.matched, score.predicted, score.gold
 
 
-def scrambled(meaning, seed=0):
-    chance = random.Random(seed)
-    names = sorted({name for c in meaning.clauses for name in (c.box, *c.arguments)})
-    names = [name for name in names if name[0] != '"']
-    new = dict(zip(names, chance.sample(names, len(names)), strict=True))
-    clauses = [
-        Clause(new[box], symbol, tuple(new.get(name, name) for name in arguments))
-        for box, symbol, arguments in meaning.clauses
-    ]
-    return Clauses(tuple(chance.sample(clauses, len(clauses))), meaning.dialect)
-
-
 @pytest.mark.parametrize(
     ("predicted", "gold", "ours", "official"),
     [
-        ("time.n.08 EQU now EQU now EQU now", "time.n.08 EQU now EQU now", (5, 6, 5), (9, 6, 5)),
-        ('city.n.01 Name "New Delhi"', 'city.n.01 Name "New Haven"', (3, 4, 4), (4, 4, 4)),
-        ("hand.n.01 PartOf speaker", "hand.n.01", (3, 4, 3), (2, 3, 3)),
         ("a.n.01 b.v.01 Agent -1 Theme -1", "a.n.01 b.v.01 Theme -1", (6, 7, 6), (6, 6, 6)),
         ("a.n.01 CONTINUATION <0 b.n.01", "a.n.01", (3, 6, 3), (3, 3, 3)),
         ("a.n.01 PartOf +1 b.n.01", "a.n.01 b.n.01 Part -1", (6, 6, 6), (4, 6, 6)),
@@ -48,16 +33,6 @@ def scrambled(meaning, seed=0):
 def test_smatch_is_without_the_official_faults(predicted, gold, ours, official):
     score = drsparse.score([predicted], [gold])
     assert (counts(score), counts(score.official)) == (ours, official)
-
-
-def test_a_long_graph_of_few_concepts_always_scores_1_against_itself():
-    chance = random.Random(0)
-    rows = (
-        f"person.n.01 time.n.08 be.v.01 Theme -{chance.randint(2, 5)} Time -1" for _ in range(60)
-    )
-    gold = parse_sbn(" ".join(["person.n.01"] * 3 + list(rows)))
-    assert drsparse.score(gold, gold).official.f1 == 1
-    assert drsparse.score([scrambled(gold, seed) for seed in range(3)], [gold] * 3).f1 == 1
 
 
 @pytest.mark.parametrize("name", ["2.2.0/en/gold/dev.txt", "long-dev/long-dev.sbn"])

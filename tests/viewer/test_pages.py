@@ -71,6 +71,7 @@ def test_the_report_colours_what_differs_and_puts_the_worst_first(page, tmp_path
     texts = ["It pours.", "Tom did not buy a car.", "It rains.", MARKUP]
     assert page.locator("article .text").all_text_contents() == texts
     assert "Ill-formed" in page.locator("article").first.inner_text()
+    assert page.locator("svg").first.locator("text").all_text_contents() == PREDICTED[-1].split()
     tom = page.locator("article").nth(1)
     assert tom.locator("svg .wrong").all_text_contents() == ["buy.v.03(e1)", "Patient(e1, x2)"]
     assert tom.locator("svg .missed").all_text_contents() == ["buy.v.01(e1)", "Theme(e1, x2)"]
