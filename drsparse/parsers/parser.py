@@ -19,6 +19,7 @@ from drsparse.errors import DrsparseError
 from drsparse.formats import Entry, Note, format_meaning, streams
 from drsparse.logic.clauses import Clauses, Meaning
 from drsparse.parsers import directory
+from drsparse.text.words import is_blank
 
 _PARSERS = ("ccg", "lexical", "seq2seq")
 NO_DERIVATIONS = "only a CCG model gives derivations; train one with runs/gmb_ccg.gin"
@@ -91,8 +92,8 @@ class Parser(abc.ABC):
     def stream(self, texts: Iterable[str]) -> Iterator[Parse]:
         """Yields a parse for each text, in order, without holding them all."""
         for chunk in self._chunks(texts):
-            parses = iter(self._parse([text for text in chunk if text.strip()]))
-            yield from (next(parses) if text.strip() else Parse(text) for text in chunk)
+            parses = iter(self._parse([text for text in chunk if not is_blank(text)]))
+            yield from (Parse(text) if is_blank(text) else next(parses) for text in chunk)
 
     def _chunks(self, texts: Iterable[str]) -> Iterator[list[str]]:
         numbered = enumerate(texts, 1)

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 from drsparse.files import STANDARD_STREAM, display_name, read_text, split_lines
 
 LAYOUTS = ("lines", "jsonl")
 _JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
+_EXAMPLE = '{"id": "a", "text": "It rains."}'
 
 
 class Document(NamedTuple):
@@ -20,6 +23,11 @@ class Document(NamedTuple):
     id: str | None
     path: str
     line: int | None
+
+
+class _Record(msgspec.Struct):
+    text: str
+    id: object = None
 
 
 def read_documents(path: str, layout: str | None = None) -> list[Document]:
@@ -45,14 +53,10 @@ def _record(line: str, path: str, number: int) -> Document:
     if not line.strip():
         return Document("", None, path, number)
     try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        record = None
-    fields = (
-        {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
-    )
-    if not isinstance(fields.get("text"), str):
-        cause = 'expected an object such as {"id": "a", "text": "It rains."} on each line'
-        raise DrsparseError(cause, path=path, line=number)
-    identifier = fields.get("id")
-    return Document(fields["text"], None if identifier is None else str(identifier), path, number)
+        fields = json.loads(line, object_hook=lambda o: {key.lower(): o[key] for key in o})
+        record = msgspec.convert(fields, _Record)
+    except (ValueError, RecursionError) as error:
+        found = getattr(error, "msg", error)
+        cause = f"expected an object such as {_EXAMPLE} on each line ({found})"
+        raise DrsparseError(cause, path=path, line=number) from None
+    return Document(record.text, None if record.id is None else str(record.id), path, number)

@@ -2,10 +2,14 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|gen|lt|col|sgt|sen|rep|gov|jr|sr|inc|corp|co|ltd|vs"
+# What text that is copied from a page or a PDF holds, and no reader sees: control characters, soft
+# hyphens, joiners, marks of direction, and selectors of a glyph.
+_UNSEEN = r"\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
 _LETTER = r"[\w\u0300-\u036f]"  # With combining accents, which `\w` leaves out.
 _CLITIC = rf"(?:n['’]t|['’](?:s|re|ve|ll|d|m))(?!{_LETTER})"
 _WORD = re.compile(
@@ -15,13 +19,18 @@ _WORD = re.compile(
     | (?:jan|feb|aug|sept?|oct|nov|dec)\.(?=\s+\d)
     | (?-i:[A-Z])\.(?=\s+(?-i:[A-Z]))           # An initial.
     | {_CLITIC}
-    | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’&/.](?=\w)|(?<=\d)[,:](?=\d)))*
+    | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’&/.\xad](?=\w)|(?<=\d)[,:](?=\d)))*
       (?:(?<=\.[^\W\d_])\.)?                    # anti-U.S.
     | \.{{2,}} | -{{2,}}
-    | \S
+    | [^\s{_UNSEEN}]
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_WIDE_FORMS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_LOOK_ALIKES = _WIDE_FORMS | str.maketrans("‐‑ʼ", "--'")
+_ACCENT_AS_APOSTROPHE = re.compile(r"(?<=\w)[`´‘](?=\w)")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_TYPESETTING = _LIGATURES | {0xAD: ""}
 # After a closing quote or bracket, the sentence goes on if a lower-case letter follows.
 _SENTENCE_END = re.compile(r"""(?:.|.["'”’)\]]{1,3}(?!\s+[a-z]))\s++(?=\S{0,3}\w)""")
 
@@ -35,7 +44,21 @@ class Word(NamedTuple):
 
 
 def find_words(text: str) -> list[Word]:
-    return [Word(match[0], *match.span()) for match in _WORD.finditer(text)]
+    """Returns words as they would be typed, so one's text may not be as long as its span.
+
+    >>> find_words("a ﬁsh")
+    [Word(text='a', start=0, end=1), Word(text='fish', start=2, end=5)]
+    """
+    text = _ACCENT_AS_APOSTROPHE.sub("'", text.translate(_LOOK_ALIKES))
+    return [Word(_as_typed(match[0]), *match.span()) for match in _WORD.finditer(text)]
+
+
+def _as_typed(word: str) -> str:
+    return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_TYPESETTING))
+
+
+def is_blank(text: str) -> bool:
+    return not _WORD.search(text)
 
 
 def join_words(words: Iterable[Word]) -> str:
@@ -47,12 +70,12 @@ def join_words(words: Iterable[Word]) -> str:
 
 
 def split_words(text: str) -> list[str]:
-    """Returns the words and punctuation marks of `text`. Only white space is left out.
+    """Returns the words and punctuation marks of `text`. Only what is unseen is left out.
 
     >>> split_words("Mr. Lee didn't pay $1,300 to the U.S.-led force.")
     ['Mr.', 'Lee', 'did', "n't", 'pay', '$', '1,300', 'to', 'the', 'U.S.-led', 'force', '.']
     """
-    return _WORD.findall(text)
+    return [word.text for word in find_words(text)]
 
 
 def split_sentences(text: str) -> list[str]:

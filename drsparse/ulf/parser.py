@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import overload
 
 from drsparse.errors import DrsparseError
-from drsparse.text.words import split_words
+from drsparse.text.words import is_blank, split_words
 from drsparse.ulf.mending import mend
 from drsparse.ulf.trees import Ulf
 
@@ -31,7 +31,7 @@ class UlfParser(abc.ABC):
 
     def refusal(self, text: str) -> str | None:
         """Returns why a text cannot be parsed whole, if it cannot."""
-        if not text.strip():
+        if is_blank(text):
             return "the text is blank"
         if len(text) > 100 * MAX_WORDS or len(split_words(text)) > MAX_WORDS:
             return f"the text has over {MAX_WORDS} words and marks; give one sentence at a time"

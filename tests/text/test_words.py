@@ -1,9 +1,11 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from drsparse.text.lemmas import Lemmatiser, learn_lemmas
-from drsparse.text.words import split_sentences, split_words
+from drsparse.text.words import find_words, is_blank, split_sentences, split_words
 
 
 @pytest.mark.parametrize(
@@ -21,9 +23,30 @@ def test_words_are_split_as_in_the_gmb(text, words):
     assert split_words(text) == words.split()
 
 
+@pytest.mark.parametrize(
+    ("copied", "typed"),
+    [
+        ("The ﬁsh is oﬀ.", "The fish is off."),
+        ("A don\u00adkey.", "A donkey."),
+        ("\u200eThe cat\u200b sleeps.\x00", "The cat sleeps."),
+        ("A cafe\u0301.", "A café."),
+        ("A well\u2010known cat", "A well-known cat"),
+        ("Tom didnʼt, didn´t, didn`t.", "Tom didn't, didn't, didn't."),
+        ("Ｔｏｍ is ２５．", "Tom is 25."),
+    ],
+)
+def test_copied_text_has_the_words_of_typed_text(copied, typed):
+    assert split_words(copied) == split_words(typed)
+
+
 @given(st.text())
-def test_splitting_loses_nothing_but_white_space(text):
-    assert "".join(split_words(text)) == "".join(text.split())
+def test_every_visible_character_is_in_a_word(text):
+    words = find_words(text)
+    covered = {at for word in words for at in range(word.start, word.end)}
+    left = (character for at, character in enumerate(text) if at not in covered)
+    assert all(c.isspace() or unicodedata.category(c) in ("Cc", "Cf", "Cn", "Mn") for c in left)
+    assert all(word.text for word in words)
+    assert is_blank(text) == (not words)
 
 
 @given(st.text('ab A.!?" \n'))

@@ -31,9 +31,10 @@ def read_words(text: str) -> list[Word]:
         if word.text.isalnum() or word.text[0] == "-" or _is_one_word(word.text):
             words.append(word)
             continue
-        start = word.start
-        for part in filter(None, _JOINT.split(word.text)):
-            words.append(Word(part, start, start := start + len(part)))
+        parts = list(filter(None, _JOINT.split(word.text)))
+        starts = itertools.accumulate(map(len, parts[:-1]), initial=word.start)
+        places = [*(min(start, word.end - 1) for start in starts), word.end]
+        words += map(Word, parts, places, places[1:])
     return words
 
 

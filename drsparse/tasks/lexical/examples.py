@@ -130,8 +130,8 @@ def _cut(graph: Graph, count: Callable[[Word], int]) -> Iterator[Graph]:
         yield graph
         return
     text = [" "] * graph.words[-1].end
-    for word in graph.words:
-        text[word.start : word.end] = word.text
+    for spelling, start, end in graph.words:
+        text[start:end] = spelling.ljust(end - start, "_")[: end - start]
     for run in documents.windows("".join(text), graph.words, count):
         inside = [index for index, n in enumerate(graph.nodes) if n.word < 0 or n.word in run]
         part = graph.keeping([i for i in inside if not _leads_in(graph.nodes[i], run, inside)])

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import drsparse
 from drsparse.logic.checking import failures
 from drsparse.parsers import directory
+from drsparse.text.words import is_blank
 
 pytestmark = pytest.mark.xdist_group("english")
 
@@ -31,6 +32,8 @@ AWKWARD = [
     ". ",
     "\t",
     "~",
+    "ﬃ-",
+    "\u200b",
 ]
 
 
@@ -45,6 +48,7 @@ def parser():
         "Tom didn't buy a car.",
         "Tom didn’t buy a car",
         "tom did not buy a car.",
+        "Tom didn´t buy a c\u00adar\u200b.",
         "TOM DIDN'T BUY A CAR.",
     ],
 )
@@ -104,7 +108,7 @@ def test_json_gives_each_node_its_span_and_confidence(parser):
 )
 def test_any_text_gets_a_well_formed_meaning(parser, texts):
     for text, parse in zip(texts, parser.parse(texts), strict=True):
-        assert bool(parse.meaning.clauses) == bool(text.strip())
+        assert bool(parse.meaning.clauses) != is_blank(text)
         for notation in ("sbn", "clf"):
             assert failures(drsparse.read_one(parse.to(notation), notation).meaning) == []
 
