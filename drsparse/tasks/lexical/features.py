@@ -37,7 +37,7 @@ class Noise(Settings):
 
     Attributes:
         recombined: Made longer with phrases of other examples. Only SBN is.
-        rewritten: Given a quantifier, an `or` or a relative clause. Only English SBN is.
+        rewritten: Given a quantifier, `or`, `if` or a relative clause. Only English SBN is.
         unpunctuated: Without their last punctuation mark.
         hidden_words: Words of which the encoder gets only the clues.
     """

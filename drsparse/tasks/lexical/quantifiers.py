@@ -1,23 +1,35 @@
-"""Gives an English quantifier or `or` all the boxes that it stands for.
+"""Gives an English quantifier or connective all the boxes that it stands for.
 
 SBN writes `every` and `or` as nested negations, in the order of their members. Aligned in that
 order, the negations fall on different words, and a parser that finds only one of them turns
 "all dogs bark" into "no dog barks". On one word they come all together or not at all.
 """
 
+import itertools
 import re
 
 from drsparse.parsers.lexical.graph import Graph, Item, Kind
+from drsparse.tasks.lexical.phrases import ENTITY, TIME, pos
 
 NEGATION = Item(Kind.BOX, "NEGATION")
 CONJUNCTION = Item(Kind.BOX, "CONJUNCTION")
+CONSEQUENCE = Item(Kind.BOX, "CONSEQUENCE")
 
 _UNIVERSAL = re.compile("all|always|both|each|every|(any|every)(body|one|thing)|wh(at|o)ever")
+_SUBJECTS = ("i", "you", "he", "she", "it", "we", "they")
 _NEGATOR = re.compile("n['’]t|(can)?not|no(body|thing|ne|where|r)?|never|neither|without|too")
 
 
 def gathered(graph: Graph) -> Graph:
-    """Returns the same meaning, with the boxes of its first quantifier or `or` on one word."""
+    """Returns the same meaning, with the boxes of a quantifier or connective on its word."""
+    graph = _gathered_negations(graph)
+    consequences = [index for index, node in enumerate(graph.nodes) if node.item == CONSEQUENCE]
+    if consequences and graph.words[0].text.lower() == "if":
+        return _moved(graph, {consequences[0]: 0})
+    return graph
+
+
+def _gathered_negations(graph: Graph) -> Graph:
     nodes, texts = graph.nodes, [word.text.lower() for word in graph.words]
     pairs = [
         (node.parent, index)
@@ -27,16 +39,27 @@ def gathered(graph: Graph) -> Graph:
     if not pairs:
         return graph
     free = [at for at in range(len(texts)) if at not in graph.joined]
-    universal = next((at for at in free if _UNIVERSAL.fullmatch(texts[at])), None)
-    if (word := next((at for at in free if texts[at] == "or"), None)) is not None:
-        moved = _disjunction(graph, pairs)
-    elif (word := universal) is not None:
+    if (word := next((at for at in free if texts[at] in ("or", "nor")), None)) is not None:
+        moves = dict.fromkeys(_disjunction(graph, pairs), word)
+        around = [outer for outer, inner in pairs if inner in moves and outer not in moves]
+        if around and "neither" in texts[:word]:
+            moves[around[0]] = texts.index("neither")
+        return _moved(graph, moves)
+    if (word := next((at for at in free if _UNIVERSAL.fullmatch(texts[at])), None)) is not None:
         moved = max((_universal(graph, *pair, word) for pair in pairs), key=lambda fit: fit[0])[1]
-    else:  # A generic sentence, whose subject is the quantifier.
-        word, moved = nodes[pairs[0][0]].word, [pairs[0][1]]
-        if any(map(_NEGATOR.fullmatch, texts)) or not _members(graph, pairs[0][0]):
-            return graph
-    return _moved(graph, moved, word)
+        return _moved(graph, dict.fromkeys(moved, word) | _displaced_subject(graph))
+    if any(map(_NEGATOR.fullmatch, texts)) or not _members(graph, pairs[0][0]):
+        return graph
+    # A generic sentence, whose subject is the quantifier.
+    return _moved(graph, {pairs[0][1]: nodes[pairs[0][0]].word})
+
+
+def _displaced_subject(graph: Graph) -> dict[int, int]:
+    """Finds the node of `I` in "I always ...", which the order of SBN puts after the boxes."""
+    if graph.words[0].text.lower() not in _SUBJECTS or any(n.word == 0 for n in graph.nodes):
+        return {}
+    nouns = (i for i, n in enumerate(graph.nodes) if pos(n) == "n" and n.item.head != TIME)
+    return dict.fromkeys(itertools.islice(nouns, 1), 0)
 
 
 def _members(graph: Graph, box: int) -> list[int]:
@@ -63,14 +86,14 @@ def _disjunction(graph: Graph, pairs: list[tuple[int, int]]) -> list[int]:
         if len(inner := [box for parent, box in pairs if parent == outer]) > 1:
             inside = {member for box in inner for member in _members(graph, box)}
             equals = {e.target for e in graph.edges if e.label == "EQU" and e.source in inside}
-            shared = [n for n in equals - inside if graph.nodes[n].item.head == "entity.n.01"]
+            shared = [n for n in equals - inside if graph.nodes[n].item.head == ENTITY.head]
             return [*shared, outer, *inner]
     return []
 
 
-def _moved(graph: Graph, moved: list[int], word: int) -> Graph:
-    """Leaves the graph as it is where a box would come before the one that opens it."""
-    nodes = [n._replace(word=word) if i in moved else n for i, n in enumerate(graph.nodes)]
+def _moved(graph: Graph, moves: dict[int, int]) -> Graph:
+    """Gives nodes other words, unless a box would come before the one that opens it."""
+    nodes = [node._replace(word=moves.get(i, node.word)) for i, node in enumerate(graph.nodes)]
     order = sorted(range(len(nodes)), key=lambda index: nodes[index].word)
     result = graph._replace(nodes=nodes).keeping(order)
     is_ordered = all(n.parent < i for i, n in enumerate(result.nodes) if n.item.kind is Kind.BOX)

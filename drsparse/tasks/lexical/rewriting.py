@@ -1,7 +1,7 @@
 """Rewrites English sentences, with their graphs, into ones with more logic in them.
 
 Of the PMB's gold sentences, under 1 in 100 has `every`, `all` or `each` before a noun, and fewer
-have `or` or a relative clause. They are the first that a semanticist tries.
+have `or`, `if` or a relative clause. They are the first that a semanticist tries.
 """
 
 import collections
@@ -9,26 +9,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from drsparse.parsers.lexical import spelling
-from drsparse.parsers.lexical.graph import BOXES, Graph, Item, Kind
+from drsparse.parsers.lexical.graph import BOXES, Graph
+from drsparse.tasks.lexical.connectives import conditional, either_noun, either_predicate
 from drsparse.tasks.lexical.phrases import (
     MEASURES,
+    PERSON,
     SCOPES,
     Phrase,
     PhraseFinder,
     category,
+    has_box,
+    is_plural,
     is_pronoun,
     pick,
     pos,
+    scope_start,
 )
 from drsparse.tasks.lexical.quantifiers import CONJUNCTION, NEGATION
 from drsparse.tasks.lexical.splicing import DONOR, HOST, Draft
 
 _ARTICLES = ("a", "an", "the")
-_PERSON = "18"  # WordNet's nouns for people.
-_PRONOUNS = {"he": False, "she": False, "they": True, "we": True}  # Whether each is plural.
-_ENTITY = Item(Kind.REFERENT, "entity.n.01")
-_NEGATIVE_SHARE, _RELATIVE_SHARE, _DISJUNCTIVE_SHARE = 0.15, 0.35, 0.25
+_CONDITIONAL_SHARE, _DISJUNCTIVE_SHARE, _RELATIVE_SHARE, _NEGATIVE_SHARE = 0.15, 0.3, 0.35, 0.15
 
 
 class Rewriter:
@@ -38,6 +39,7 @@ class Rewriter:
         # The subjects of sentences with no box, by their kind and whether they are plural.
         self._subjects: dict[tuple[str, bool | None], list[Phrase]] = collections.defaultdict(list)
         self._hosts: list[Graph] = []
+        self._statements = [graph for graph in graphs if _is_statement(graph) and _has_tense(graph)]
         for graph in filter(_is_statement, graphs):
             phrases = self._phrases(graph)
             for phrase in phrases:
@@ -54,7 +56,10 @@ class Rewriter:
         return self._finder.determiners.issuperset(("a", "the")) and bool(self._hosts)
 
     def rewrite(self, graph: Graph, chance: np.random.Generator) -> Graph:
-        """Returns a sentence with an `or`, or another with a relative clause or a quantifier."""
+        """Returns the sentence with an `or`, or else another that is rewritten."""
+        if chance.random() < _CONDITIONAL_SHARE and self._statements:
+            first = pick(pick((self._statements, self._hosts), chance), chance)
+            return conditional(first, pick(self._statements, chance), chance)
         if chance.random() < _DISJUNCTIVE_SHARE:
             return self._disjoined(graph, chance)
         graph = pick(self._hosts, chance)
@@ -77,11 +82,11 @@ class Rewriter:
         phrase = pick(phrases, chance)
         if _opens_plain_sentence(phrase) and chance.random() < 0.6:
             other = pick(self._subjects.get(_agreement(phrase), [phrase]), chance)
-            return _either_predicate(phrase, other, chance)
+            return either_predicate(phrase, other, chance)
         others = self._nouns.get(category(graph, phrase.head))
         if is_pronoun(phrase) or not others:
             return graph
-        return _either_noun(phrase, pick(others, chance), chance)
+        return either_noun(phrase, pick(others, chance), chance)
 
 
 def _is_statement(graph: Graph) -> bool:
@@ -96,43 +101,35 @@ def _is_statement(graph: Graph) -> bool:
     )
 
 
+def _has_tense(graph: Graph) -> bool:
+    return any(value == "now" for node in graph.nodes for _, value in node.item.attributes)
+
+
 def _opens_plain_sentence(phrase: Phrase) -> bool:
     """Tells whether a phrase is the subject of a sentence that has no box, and no anaphor."""
     graph = phrase.graph
     return (
         phrase.start == 0
         and graph.words[phrase.end].text.isalpha()
-        and _is_plural(phrase) is not None
-        and not any(node.item.kind in BOXES for node in graph.nodes[1:])
+        and is_plural(phrase) is not None
+        and not has_box(graph)
         and not any(edge.label == "ANA" for edge in graph.edges)
     )
 
 
-def _is_plural(phrase: Phrase) -> bool | None:
-    """Returns `None` where the words do not tell."""
-    graph, node = phrase.graph, phrase.graph.nodes[phrase.head]
-    text = graph.words[graph.phrase_end(node.word) - 1].text.lower()
-    if is_pronoun(phrase):
-        return _PRONOUNS.get(text)
-    if "Name" in dict(node.item.attributes):
-        return False
-    lemmas = spelling.lemmas(text, "n") if node.item.head != _ENTITY.head else ()
-    return any(lemma != text for lemma in lemmas) if lemmas else None
-
-
 def _agreement(phrase: Phrase) -> tuple[str, bool | None]:
-    return category(phrase.graph, phrase.head), _is_plural(phrase)
+    return category(phrase.graph, phrase.head), is_plural(phrase)
 
 
 def _is_common(phrase: Phrase) -> bool:
     """Tells whether a phrase is a common noun, after an article or in the bare plural."""
     graph, start, end, head = phrase
     nodes = [node for node in graph.nodes if start <= node.word < end]
-    is_plural = _is_plural(phrase)
+    plural = is_plural(phrase)
     return (
-        is_plural is not None
+        plural is not None
         and not is_pronoun(phrase)
-        and (_has_article(phrase) or bool(is_plural and _is_bare_noun(phrase)))
+        and (_has_article(phrase) or bool(plural and _is_bare_noun(phrase)))
         and "Name" not in dict(graph.nodes[head].item.attributes)
         and not any(edge.label == "Quantity" and edge.source == head for edge in graph.edges)
         and not any("Quantity" in dict(node.item.attributes) for node in nodes)
@@ -167,7 +164,7 @@ def _relativised(host: Phrase, subject: Phrase, chance: np.random.Generator) -> 
     graph, said = host.graph, subject.graph
     draft = Draft(graph, said)
     draft.copy(HOST, 0, host.end)
-    is_person = category(graph, host.head) == _PERSON
+    is_person = category(graph, host.head) == PERSON
     draft.say(pick(("who", "who", "that") if is_person else ("that", "that", "which"), chance))
     draft.copy(DONOR, subject.end, len(said.words) - 1, {0: (HOST, host.box)})
     draft.copy(HOST, host.end, len(graph.words))
@@ -182,9 +179,7 @@ def _quantified(phrase: Phrase, chance: np.random.Generator) -> Graph:
     is_negative = chance.random() < _NEGATIVE_SHARE
     restriction = "outer" if is_negative or not start else "late"
     scope = "outer" if is_negative else "inner"
-    # An object's scope starts at the tense or the verb, so a name before it stays outside.
-    inside = (n.word for n in graph.nodes if pos(n) == "v" or n.item.head == "time.n.08")
-    verb = min(start, *inside)
+    verb = scope_start(phrase)
     draft.copy(HOST, 0, verb)
     draft.copy(HOST, verb, start, {box: scope})
     draft.add("outer", NEGATION, (HOST, box))
@@ -192,51 +187,8 @@ def _quantified(phrase: Phrase, chance: np.random.Generator) -> Graph:
         draft.add("inner", NEGATION, "outer")
     if restriction == "late":
         draft.add("late", CONJUNCTION, "outer")
-    universals = ("all",) if _is_plural(phrase) else ("every", "every", "each")
+    universals = ("all",) if is_plural(phrase) else ("every", "every", "each")
     draft.say("no" if is_negative else pick(universals, chance))
     draft.copy(HOST, start + _has_article(phrase), end, {box: restriction})
     draft.copy(HOST, end, len(graph.words), {box: scope})
-    return draft.finish()
-
-
-def _say_or(draft: Draft, box: int) -> None:
-    draft.add("neither", NEGATION, (HOST, box))
-    draft.add("first", NEGATION, "neither")
-    draft.add("second", NEGATION, "neither")
-    draft.say("or")
-
-
-def _either_noun(host: Phrase, other: Phrase, chance: np.random.Generator) -> Graph:
-    """Makes a phrase's referent one that equals either its noun or another."""
-    graph, start, end, head = host
-    inside = {(HOST, i) for i, node in enumerate(graph.nodes) if start <= node.word < end}
-    draft = Draft(graph, other.graph)
-    draft.edges = [
-        (source, label, "either" if source not in inside and target == (HOST, head) else target)
-        for source, label, target in draft.edges
-    ]
-    draft.edges += [((HOST, head), "EQU", "either"), ((DONOR, other.head), "EQU", "either")]
-    draft.copy(HOST, 0, start)
-    if chance.random() < 0.3:
-        draft.say("either")
-    draft.copy(HOST, start, end, {host.box: "first"})
-    draft.add("either", _ENTITY, (HOST, host.box))
-    _say_or(draft, host.box)
-    draft.copy(DONOR, other.start, other.end, {other.box: "second"})
-    draft.copy(HOST, end, len(graph.words))
-    return draft.finish()
-
-
-def _either_predicate(host: Phrase, other: Phrase, chance: np.random.Generator) -> Graph:
-    """Joins two sentences, or what they say of their subjects."""
-    graph, is_whole = host.graph, chance.random() < 0.3
-    draft, subject_end = Draft(graph, other.graph), 0 if is_whole else host.end
-    draft.copy(HOST, 0, subject_end)
-    if chance.random() < 0.3:
-        draft.say("either")
-    draft.copy(HOST, subject_end, len(graph.words) - 1, {0: "first"})
-    _say_or(draft, 0)
-    draft.copy(DONOR, 0 if is_whole else other.end, len(other.graph.words), {0: "second"})
-    if not is_whole:
-        draft.redirect((DONOR, other.head), (HOST, host.head))
     return draft.finish()

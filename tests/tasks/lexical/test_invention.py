@@ -57,6 +57,7 @@ def box_words(graph):
             [0, 1, 1, 2, 3],
             ["or", "or", "or"],
         ),
+        ("If it rains, it pours.", "rain.v.01 CONSEQUENCE <1 pour.v.05", [2, 4, 5], ["If"]),
         (
             "No dog never barks.",
             "NEGATION <1 dog.n.01 NEGATION <1 bark.v.04 Agent -1",
@@ -74,6 +75,13 @@ def test_a_quantifier_brings_all_its_boxes_and_means_the_same(text, meaning, wor
 @pytest.fixture(scope="module")
 def gold(corpora):
     return windows(drsparse.read(corpora / "pmb/5.1.0/seq2seq/en/dev/standard.sbn"), Dialect.SBN)
+
+
+def test_a_subject_that_sbn_writes_after_always_goes_back_to_its_word():
+    meaning = "NEGATION <1 time.n.08 NEGATION <1 male.n.02 lie.v.05 Agent -1"
+    graph = gathered(aligned("He always lies.", meaning, [1, 1, 1, 1, 2]))
+    assert [node.item.head for node in graph.nodes if node.word == 0] == ["male.n.02"]
+    assert written(graph)[1] == meaning
 
 
 def assert_well_formed_and_aligned(graphs, inventory):
@@ -113,6 +121,7 @@ def test_rewritten_sentences_mean_what_the_pmb_would_write(gold):
     assert made["Every dog that barked barked ."] == (
         f"NEGATION <1 dog.n.01 {barked} NEGATION <1 {again}"
     )
+    assert made["If a dog barked , a dog barked ."] == f"{meaning} CONSEQUENCE <1 {meaning}"
     assert made["A dog barked or barked ."] == (
         f"dog.n.01 NEGATION <1 NEGATION <1 {barked} NEGATION <2 {again}"
     )
