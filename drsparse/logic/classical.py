@@ -38,7 +38,8 @@ def to_classical(meaning: Meaning) -> Term:
     term = to_term(meaning)
     if any(_is_redex(node) for node in subterms(term)):
         term = reduce(term)
-    term = resolve(term)
+    presupposes = any(type(node) is Literal and node.predicate == "alfa" for node in subterms(term))
+    term = resolve(term) if presupposes else renumber(term)
     term = _Simplifier(term).term(term)
     declared = {name for box in subterms(term) if isinstance(box, Drs) for name in box.referents}
     stray = declared & free_variables(term)

@@ -52,7 +52,6 @@ class Quantifier:
 
 
 Formula: TypeAlias = Atom | Connective | Quantifier
-TRUE = Connective("and", ())
 
 
 def to_first_order(meaning: Meaning) -> Formula:

@@ -76,14 +76,15 @@ Compound: TypeAlias = Lam | Drs | Sdrs | Lab | Literal
 Term: TypeAlias = Variable | Constant | Compound
 Argument: TypeAlias = Term | tuple[Term, ...]
 
+_LEAVES = (Variable, Constant)  # A union would be built anew at each test.
 _NODES: dict[str, Callable[..., Compound]] = {"lam": Lam, "drs": Drs, "sdrs": Sdrs, "lab": Lab}
 
 
 def split(term: Compound) -> tuple[str, tuple[Argument, ...]]:
     """Returns a node's operator and its arguments as they are written. A list is a tuple."""
     match term:
-        case Literal(predicate, arguments):
-            return predicate, arguments
+        case Literal():
+            return term.predicate, term.arguments
         case Drs(referents, conditions):
             return "drs", (referents, conditions)
         case Lam(variable, body):
@@ -100,11 +101,14 @@ def join(operator: str, arguments: Sequence[Any]) -> Compound:
     return node(*arguments) if node else Literal(operator, tuple(arguments))
 
 
-def children(term: Term) -> Iterator[Term]:
-    """Yields the terms directly inside `term`, from left to right."""
-    if not isinstance(term, Variable | Constant):
-        for argument in split(term)[1]:
-            yield from argument if isinstance(argument, tuple) else (argument,)
+def children(term: Term) -> tuple[Term, ...]:
+    """Returns the terms directly inside `term`, from left to right."""
+    if isinstance(term, _LEAVES):
+        return ()
+    if isinstance(term, Literal):
+        return term.arguments
+    first, second = split(term)[1]
+    return (*first, *second) if isinstance(first, tuple) else (first, second)  # type: ignore[misc, return-value]
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -113,13 +117,15 @@ def subterms(term: Term) -> Iterator[Term]:
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(reversed(list(children(node))))
+        pending += children(node)[::-1]
 
 
 def map_children(function: Callable[[Term], Term], term: Term) -> Term:
     """Returns `term` with `function` applied to each of its children, from left to right."""
-    if isinstance(term, Variable | Constant):
+    if isinstance(term, _LEAVES):
         return term
+    if isinstance(term, Literal):
+        return Literal(term.predicate, tuple(map(function, term.arguments)))
     operator, arguments = split(term)
     return join(
         operator,
