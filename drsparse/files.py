@@ -56,11 +56,16 @@ def writing(path: str | os.PathLike[str] | None) -> Iterator[TextIO]:
         yield sys.stdout
         return
     if Path(path).exists() and not Path(path).is_file():  # A pipe or a device.
-        with Path(path).open("w", encoding="utf-8") as stream:
+        with _opened(Path(path)) as stream:
             yield stream
         return
-    with replacing(path) as partial, partial.open("w", encoding="utf-8") as stream:
+    with replacing(path) as partial, _opened(partial) as stream:
         yield stream
+
+
+def _opened(path: Path) -> TextIO:
+    """An escape in JSON or in a term can spell half a character, which UTF-8 cannot hold."""
+    return path.open("w", encoding="utf-8", errors="backslashreplace")
 
 
 @contextlib.contextmanager

@@ -5,6 +5,7 @@ The files hold many meanings. The cases of "one meaning" show how time grows wit
 
 import functools
 import lzma
+import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -40,7 +41,7 @@ def _graphs(data: Path, size: int) -> list[Path]:
 def _clauses(data: Path, size: int) -> list[Path]:
     files = []
     for name in ("oracles/clf/dev.boxer.txt", "2.2.0/en/gold/dev.txt"):
-        blocks = (data / "pmb" / name).read_text("utf-8").strip().split("\n\n")
+        blocks = re.split(r"\n\s*\n", (data / "pmb" / name).read_text("utf-8").strip())
         files.append(lines_file(Path(name).name, (f"{b}\n" for b in repeated(blocks, size))))
     return files
 

@@ -10,7 +10,7 @@ from typing import TextIO
 from drsparse.errors import DrsparseError
 from drsparse.files import writing
 from drsparse.formats import streams
-from drsparse.formats.entry import Entry
+from drsparse.formats.entry import Entry, HasMeaning, to_entry
 from drsparse.formats.notations import NOTATIONS, Notation, by_extension, find_notation
 from drsparse.formats.structure import clause_losses, term_losses
 from drsparse.garbage import rare_collection
@@ -103,13 +103,14 @@ def read_one(text: str, notation: str | None = None) -> Entry:
 
 
 def write(
-    meanings: Iterable[Entry | Meaning], path: str | os.PathLike[str], notation: str | None = None
+    meanings: Iterable[Meaning | HasMeaning],
+    path: str | os.PathLike[str],
+    notation: str | None = None,
 ) -> None:
     """Writes a file, and gives a `LossWarning` for each thing that it cannot keep."""
     name = target_notation(notation, path).name
-    entries = (item if isinstance(item, Entry) else Entry(item) for item in meanings)
     with writing(path) as stream:
-        _warn(convert_entries(entries, name, stream))
+        _warn(convert_entries(map(to_entry, meanings), name, stream))
 
 
 def convert(text: str, to: str, notation: str | None = None) -> str:

@@ -1,10 +1,11 @@
 """What every reader yields, and every writer takes."""
 
 import dataclasses
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.logic.terms import Compound, Variable
 
 
 class Note(NamedTuple):
@@ -49,3 +50,20 @@ class Entry:
 
     def _repr_svg_(self) -> str:
         return self.to("svg")
+
+
+class HasMeaning(Protocol):
+    """An entry of a file, or what a parser returns."""
+
+    @property
+    def meaning(self) -> Meaning | None: ...
+
+
+def to_entry(item: Meaning | HasMeaning, name: str = "the items") -> Entry:
+    """Returns an entry for a meaning, or for a parse with its text and notes."""
+    if isinstance(item, Entry):
+        return item
+    meaning = getattr(item, "meaning", item)
+    if not isinstance(meaning, Clauses | Compound | Variable):
+        raise DrsparseError(f"{name} must be meanings, but one is of type {type(item).__name__}")
+    return Entry(meaning, text=getattr(item, "text", None), notes=getattr(item, "notes", ()))

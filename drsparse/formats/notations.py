@@ -80,6 +80,7 @@ NOTATIONS = {
         Notation("svg-tree", "pictures.tree", "", shows="term"),
     )
 }
+GRAPH_NOTATIONS = ("sbn", "sbn-multiline", "penman")
 READABLE = [name for name, notation in NOTATIONS.items() if notation.telltale]
 
 

@@ -18,7 +18,7 @@ from drsparse.formats.comments import (
     with_remarks,
 )
 from drsparse.formats.entry import Entry
-from drsparse.formats.lines import NO_CONCEPT, is_comment, starts_comment
+from drsparse.formats.lines import NO_CONCEPT, TEXT_MARK, is_comment, starts_comment
 from drsparse.formats.sbn_syntax import Parser, format_rows, is_index, split_concept
 from drsparse.logic.clauses import Clauses, Dialect
 from drsparse.logic.flattening import to_clauses
@@ -67,7 +67,7 @@ def read(text: str) -> Iterator[Entry]:
     block: list[tuple[int, str]] = []
     filled = False
     for number, line in enumerate(f"{text}\n".split("\n"), 1):
-        if not line.strip() or (filled and line.startswith("%%%")):
+        if not line.strip() or (filled and line.startswith(TEXT_MARK) and starts_comment(line)):
             if filled:
                 yield _entry(block)
             block, filled = [], False

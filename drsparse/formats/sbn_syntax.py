@@ -26,7 +26,7 @@ from drsparse.logic.clauses import (
     quoted,
     unquoted,
 )
-from drsparse.logic.signatures import SBN_BOX_RELATIONS, SBN_SENSE
+from drsparse.logic.signatures import SBN_BOX_RELATIONS, SBN_SENSE, SIGNATURES
 
 UNLINKED = "CONTINUATION <0"
 _concept = re.compile(rf"(.+)\.({SBN_SENSE})").match
@@ -101,6 +101,9 @@ class Parser:
                     clauses.append(relation)
                     self.origins.append(start)
                 box = self.boxes[self._box]
+            elif not home and tokens[start] not in SIGNATURES[Dialect.SBN]:
+                advice = "; put a tab between a text and its meaning" * any(self._concepts)
+                raise DrsparseError(f"{tokens[start]!r} is no concept or box relation{advice}")
             elif not _is_symbol(tokens[start]):
                 raise DrsparseError(f"{tokens[start]!r} is no concept, role or box relation")
             elif not home:

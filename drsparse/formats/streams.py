@@ -9,6 +9,7 @@ from drsparse.errors import DrsparseError
 from drsparse.files import decode, display_name, read_text
 from drsparse.formats.entry import Entry
 from drsparse.formats.notations import (
+    GRAPH_NOTATIONS,
     READABLE,
     Notation,
     by_extension,
@@ -17,7 +18,7 @@ from drsparse.formats.notations import (
 )
 from drsparse.formats.pictures.sheet import sheet
 from drsparse.formats.structure import as_clauses
-from drsparse.logic.clauses import Meaning
+from drsparse.logic.clauses import Clauses, Dialect, Meaning
 
 
 def identify(text: str, notation: str | None = None, path: object = None) -> Notation:
@@ -57,6 +58,8 @@ def _located(notation: Notation, text: str, path: object) -> Iterator[Entry]:
         for entry in notation.module.read(text):
             if entry.fault:
                 entry.fault.at(path, entry.line)
+            if entry.fault and notation.name in GRAPH_NOTATIONS:
+                entry = dataclasses.replace(entry, meaning=Clauses(dialect=Dialect.SBN))
             yield entry
     except DrsparseError as error:
         raise error.at(path) from None

@@ -1,10 +1,10 @@
 """Judges any meaning, by the rules that belong to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError, LimitError
-from drsparse.logic.clauses import Clauses, Dialect, Fault, Meaning, is_constant
+from drsparse.logic.clauses import Clauses, Dialect, Fault, Meaning, is_constant, is_unclosed
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.gmb_rules import clause_faults
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
@@ -62,6 +62,8 @@ def failures(meaning: Meaning, dialect: Dialect | None = None) -> list[Failure]:
 
 
 def _faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
+    if dialect in (Dialect.GMB, Dialect.PMB5) and (unclosed := list(_quote_faults(meaning))):
+        return unclosed  # Referee and the readers of graphs have their own rules for quotes.
     if dialect in (Dialect.SBN, Dialect.PMB5):
         return sbn_faults(meaning)
     if 3 * len(meaning.clauses) > MAX_BOXES and _count_boxes(meaning) > MAX_BOXES:
@@ -69,6 +71,12 @@ def _faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
     if dialect is Dialect.GMB:
         return list(clause_faults(meaning))
     return referee_faults(meaning, dialect)
+
+
+def _quote_faults(meaning: Clauses) -> Iterator[Fault]:
+    for clause in meaning.clauses:
+        for name in filter(is_unclosed, clause.arguments):
+            yield clause, f"{name} does not end in a double quote"
 
 
 def _count_boxes(meaning: Clauses) -> int:

@@ -90,7 +90,11 @@ def quoted(constant: str) -> str:
 
 
 def unquoted(constant: str) -> str:
-    return constant[1:-1]
+    return constant[1:].removesuffix('"')
+
+
+def is_unclosed(argument: str) -> bool:
+    return is_constant(argument) and not argument[1:].endswith('"')
 
 
 def one_token(words: str) -> str:

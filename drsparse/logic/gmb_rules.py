@@ -75,6 +75,8 @@ class _Boxes:
             expected = " and ".join(words[kind] for kind in kinds)
             self.faults.append((clause, f"{clause.symbol} takes {expected}"))
             return
+        if kinds == "xx" and not clause.symbol[0].isupper():
+            self.faults.append((clause, f"{clause.symbol} is no role, which starts with a capital"))
         for kind, name in zip(kinds, clause.arguments, strict=True):
             if kind == "s" and name not in self._segments:
                 self.faults.append((clause, f"{name} is not a segment"))

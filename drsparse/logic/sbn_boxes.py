@@ -66,7 +66,7 @@ class BoxPlan:
         box, symbol, arguments = clause
         named = self._named_boxes(clause)
         if not named or symbol in _POINTERS:
-            if len(arguments) != (1 if symbol == "REF" else 2):
+            if len(arguments) != (1 if symbol == "REF" and not is_concept(clause) else 2):
                 raise DrsparseError(f"`{clause}` is ill-formed, and SBN has no way to write it")
             self.conditions.append(clause)
             if arguments[-1] in self.boxes:

@@ -1,5 +1,8 @@
 """The official rules of SBN, beyond those without which a line cannot be read at all."""
 
+import collections
+import graphlib
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -60,27 +63,14 @@ def _symbol_faults(graph: Graph) -> Iterator[Fault]:
 
 
 def _cycle(graph: Graph) -> Iterator[Fault]:
-    """Peels off the nodes that nothing points at; a cycle is what remains."""
-    outgoing: dict[str, list[str]] = {node: [] for node in graph.labels}
-    entering = dict.fromkeys(graph.labels, 0)
-    for source, _, target, _ in graph.edges:
-        if target in entering:
-            outgoing[source].append(target)
-            entering[target] += 1
-    peeled = [node for node, count in entering.items() if not count]
-    for node in peeled:
-        for target in outgoing[node]:
-            entering[target] -= 1
-            if not entering[target]:
-                peeled.append(target)
-    if len(peeled) == len(entering):
+    targets: dict[str, dict[str, Edge]] = collections.defaultdict(dict)
+    for edge in graph.edges:
+        if edge.target in graph.labels:
+            targets[edge.source][edge.target] = edge
+    try:
+        graphlib.TopologicalSorter(targets).prepare()
         return
-    into = {edge.target: edge for edge in graph.edges if entering[edge.source]}
-    path: dict[str, Edge] = {}
-    node = next(node for node, count in entering.items() if count)
-    while node not in path:
-        path[node] = into[node]
-        node = into[node].source
-    cycle = list(path.values())[list(path).index(node) :][::-1]
+    except graphlib.CycleError as error:
+        cycle = [targets[one][other] for one, other in itertools.pairwise(error.args[1][::-1])]
     steps = " → ".join(f"{graph.labels[edge.source]} {edge.label}" for edge in cycle[:8])
     yield cycle[-1].clause, f"the graph has a cycle: {steps} → {'…' if cycle[8:] else 'back'}"

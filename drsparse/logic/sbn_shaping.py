@@ -94,6 +94,7 @@ class _Shaper:
         for box, _, (inner,) in plan.relations:
             self._successors[box].append(inner)
         taken = {name for clause in meaning.clauses for name in clause.arguments}
+        taken.update(plan.boxes)
         self._fresh = (f"x{n}" for n in itertools.count(1) if f"x{n}" not in taken)
 
         conditions = [(plan.place(c.box), c) for c in dict.fromkeys(plan.conditions)]

@@ -2,26 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from drsparse.errors import DrsparseError, LimitError
 from drsparse.files import display_name, read_text
 from drsparse.formats import Entry, identify, read_string
-from drsparse.logic.clauses import Clauses, Dialect, Meaning, is_constant
-from drsparse.logic.terms import Compound, Variable
-
-
-class HasMeaning(Protocol):
-    """An entry of a file, or what a parser returns."""
-
-    @property
-    def meaning(self) -> Meaning | None: ...
-
+from drsparse.formats.entry import HasMeaning, to_entry
+from drsparse.formats.notations import GRAPH_NOTATIONS
+from drsparse.logic.clauses import Clauses, Dialect, Meaning, is_unclosed
 
 Item: TypeAlias = Meaning | HasMeaning | str | None
 Source: TypeAlias = str | os.PathLike[str] | Meaning | HasMeaning | Iterable[Item]
-_GRAPH_NOTATIONS = ("sbn", "sbn-multiline", "penman")
-_MEANINGS = Clauses | Compound | Variable
 
 
 class Side(NamedTuple):
@@ -41,7 +32,7 @@ class Side(NamedTuple):
     @property
     def is_sbn(self) -> bool:
         graphs = (_dialect(entry) is Dialect.SBN for entry in self.entries)
-        return self.notation in _GRAPH_NOTATIONS or any(graphs)
+        return self.notation in GRAPH_NOTATIONS or any(graphs)
 
 
 def read_side(source: Source, name: str, notation: str | None) -> Side:
@@ -76,25 +67,19 @@ def _read_file(path: str | os.PathLike[str], notation: str | None) -> Side:
 
 def _breaks_off(entry: Entry) -> bool:
     if isinstance(entry.meaning, Clauses) and entry.meaning.clauses:
-        last = entry.meaning.clauses[-1].arguments[-1]
-        return is_constant(last) and not last[1:].endswith('"')
+        return is_unclosed(entry.meaning.clauses[-1].arguments[-1])
     return entry.fault is not None and not isinstance(entry.fault, LimitError)
 
 
 def _entry(item: Item, notation: str | None, name: str) -> Entry:
-    if isinstance(item, Entry):
-        return item
     if isinstance(item, str):
         entries = list(read_string(item, notation, name)) if item.strip() else [Entry()]
         if len(entries) != 1:
             raise DrsparseError(f"a string of {name} holds {len(entries)} meanings instead of one")
         return entries[0]
-    meaning = getattr(item, "meaning", item)
-    if meaning is None:
+    if item is None or getattr(item, "meaning", item) is None:
         return Entry(fault=DrsparseError("there is no meaning"))
-    if not isinstance(meaning, _MEANINGS):
-        raise DrsparseError(f"{name} must be meanings, but one is of type {type(item).__name__}")
-    return Entry(meaning, text=getattr(item, "text", None))
+    return to_entry(item, name)
 
 
 def line_up(predicted: Side, gold: Side) -> list[tuple[Entry, Entry]]:

@@ -43,3 +43,23 @@ def test_the_dialect_can_be_stated(check):
     text = "b1 REF x1\nb2 REF x2\n"
     assert [check("a.clf", text, *flag)[0] for flag in ([], ["--dialect", "4.0.0"])] == [1, 0]
     assert check("a.clf", text, "--dialect", "6")[0] == 2
+
+
+def test_a_text_without_its_tab_is_told_so_under_the_rules_of_sbn(check):
+    _, out, err = check("a.sbn", "The cat.    cat.n.01\n")
+    assert "put a tab between a text and its meaning" in out and "(rules: sbn)" in err
+
+
+@pytest.mark.parametrize(
+    ("dialect", "clause", "reason"),
+    [
+        ("5.1.0", 'b1 Name x1 "tom', '"tom does not end in a double quote'),
+        ("gmb", 'b1 Named_per x1 "tom', '"tom does not end in a double quote'),
+        ("gmb", "b1 of x1 x1", "of is no role"),
+        ("5.1.0", 'b1 REF x2\nb1 dog "q.01" x2', "names no part of speech"),
+    ],
+)
+def test_a_misspelt_clause_is_ill_formed(check, dialect, clause, reason):
+    text = f'b1 REF x1\nb1 cat "n.01" x1\n{clause}\n'
+    status, out, _ = check("a.clf", text, "--dialect", dialect)
+    assert status == 1 and reason in out

@@ -68,3 +68,9 @@ def test_standard_input_is_converted_without_loading_any_heavy_library():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "drsparse.logic.first_order" in loaded
     assert not loaded & {"jax", "numpy", "lxml", "highspy", "penman"}
+
+
+def test_half_a_character_is_written_as_its_escape(folder):
+    (folder / "a.terms").write_text(r'drs([x1], [pred(x1, "a\ud800", n.01)])')
+    assert main(["convert", "a.terms", "-o", "a.clf"]) == 0
+    assert r'b1 a\ud800 "n.01" x1' in (folder / "a.clf").read_text()

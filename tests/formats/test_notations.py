@@ -11,6 +11,7 @@ from drsparse.formats.notations import READABLE
 from drsparse.logic.clauses import Clauses
 from drsparse.logic.cursor import MAX_DEPTH
 from drsparse.logic.flattening import to_clauses
+from drsparse.parsers.parser import Parse
 from tests.gold import meaning
 
 RAIN = meaning("drs([e1], [pred(e1, rain, v.01)])")
@@ -138,7 +139,7 @@ def test_python_warns_of_a_loss_and_takes_the_format_from_the_extension(tmp_path
 
 
 @pytest.mark.parametrize("notation", ["sbn", "sbn-multiline"])
-@pytest.mark.parametrize("lemma", ["%", "#", "#metoo"])
+@pytest.mark.parametrize("lemma", ["%", "%%%", "#metoo"])
 def test_a_concept_that_starts_like_a_comment_is_kept(notation, lemma):
     graph = meaning(f"cat.n.01 {lemma}.n.01 Unit % dog.n.01")
     text = written(notation, graph, drsparse.read_one(f"{lemma}.n.01", "sbn").meaning)
@@ -170,3 +171,20 @@ def test_a_repeated_clause_or_an_odd_name_makes_no_new_referent(notation):
     text = 'b:1 REF x/1\nb:1 REF x/1\nb:1 cat "n.01" x/1\nb:1 cat "n.01" x/1'
     back = drsparse.read_one(drsparse.read_one(text, "clf").to(notation), notation)
     assert sorted(c.symbol for c in set(to_clauses(back.meaning).clauses)) == ["REF", "cat"]
+
+
+def test_what_a_parser_returns_is_written_with_its_text(tmp_path):
+    drsparse.write([Parse("It rains.", RAIN)], tmp_path / "a.terms")
+    assert drsparse.read(tmp_path / "a.terms") == [Entry(RAIN, 1, "It rains.")]
+    with pytest.raises(DrsparseError, match="must be meanings, but one is of type str"):
+        drsparse.write(["rain.v.01"], tmp_path / "a.terms")
+
+
+def test_a_stand_in_takes_no_name_that_a_box_has():
+    graph = written("penman", meaning('b1 REF x1 | b1 cat "n.01" x1 | x2 Bearer x1 "speaker"'))
+    assert concepts(graph) == [["cat", "entity", "EQU", "Bearer"]]
+
+
+def test_a_sense_in_place_of_a_referent_is_refused():
+    with pytest.raises(DrsparseError, match="SBN has no way to write it"):
+        written("sbn", meaning('b1 REF x1 | b1 REF "n.01"'))

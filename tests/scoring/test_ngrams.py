@@ -30,3 +30,8 @@ def test_too_many_paths_are_refused(monkeypatch):
     monkeypatch.setattr(ngrams, "MOST_PATHS", 10)
     with pytest.raises(LimitError, match="more than 10 paths"):
         ngram_score(drsparse.score([CAT], [CAT]))
+
+
+def test_an_empty_box_is_a_box_and_no_referent():
+    score = drsparse.score(["b1 NOT b2"], ["b1 NOT b2\nb2 REF x1"])
+    assert ngram_score(score).f1s[0] == 2 / 3
