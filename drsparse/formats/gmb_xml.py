@@ -140,10 +140,10 @@ def _term(element: Element, depth: int) -> Term:
             return Literal("timex", (_variable(element, "arg"), _time(time)))
         case tag, _ if tag in _PLAIN and (tag != "lam" or len(inner) == 2):
             return join(_PLAIN[tag], terms(inner))
-    condition = _basic(element)
+    basic = _basic(element)
     if inner:
         raise element_error(inner[0], f"does not belong in <{element.tag}>")
-    return condition
+    return basic
 
 
 def _expect(elements: Iterable[Element], *tags: str) -> None:
