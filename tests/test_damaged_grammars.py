@@ -1,7 +1,7 @@
 """Fuzzes the readers of CCG, ULF, LWFG and entailment: a `DrsparseError` is the only failure.
 
-What a reader accepts goes on through the operations that users call. `DRSPARSE_TEST_FUZZ=100`
-runs a hundred times as many seeds.
+What a reader accepts goes on through the operations that users call. Set DRSPARSE_TEST_FUZZ to
+the number of inputs for a longer run.
 """
 
 import contextlib
@@ -12,7 +12,6 @@ import itertools
 import json
 import os
 import random
-import re
 from pathlib import Path
 
 import pytest
@@ -30,9 +29,10 @@ from drsparse.ulf.composition import OPERATORS
 from drsparse.ulf.mending import mend
 from drsparse.ulf.records import read_records
 from drsparse.ulf.trees import group, put, walk
+from tests.fuzzing import spoilt
 from tests.toy_ccg import derivations
 
-ODD = [*"()[]{}|\"'\\/,.:;#%*=<>~_ \t\n\0\f\x85é²İ٣🐈", "\\ud800", "9" * 5000, "null", "[]", "-1"]
+ODD = r'| * *h [] "\ud800" -1 1e999 ' + "9" * 5000
 CATEGORIES = r"""
     NP N[nom] , conj (S[dcl]\NP)/NP s:dcl\np/pp ((S\NP)\(S\NP))/N S/(S\NP) (n\n)/(s:X/np)
     S[_G1]/S[_G1] conj:app (NP\NP)/(S[to]\NP) S[adj]\NP
@@ -71,15 +71,7 @@ def no_errors():
 
 
 def damaged(text, chance):
-    """Drops, repeats, swaps or replaces a few stretches of a text's tokens."""
-    tokens = re.findall(r"\w+|.", text, re.DOTALL)
-    for _ in range(chance.choice([1, 1, 2, 4])):
-        at, other = (chance.randrange(len(tokens) + 1) for _ in range(2))
-        size = chance.choice([1, 1, 1, 2, 8])
-        own, others = tokens[at : at + size], tokens[other : other + size]
-        options = [[], own * chance.choice([2, 2, 2, 150]), others, others + own]
-        tokens[at : at + size] = chance.choice([*options, [chance.choice(ODD)], [*own, "x"]])
-    return "".join(tokens)
+    return spoilt(text, [text, ODD], chance)
 
 
 def saved(folder, text):
@@ -238,8 +230,8 @@ SEEDS = {
     derivation_files: 200,
     ulfs: 200,
     ulf_grammars: 100,
-    lwfg_grammars: 15,
-    lwfg_sources: 10,
+    lwfg_grammars: 40,
+    lwfg_sources: 25,
     entailment_pairs: 200,
 }
 
@@ -247,7 +239,7 @@ SEEDS = {
 @pytest.mark.parametrize("target", SEEDS, ids=lambda target: target.__name__)
 def test_damaged_input_works_or_gets_a_clear_error(target, tmp_path):
     accepted = 0
-    for seed in range(SEEDS[target] * int(os.environ.get("DRSPARSE_TEST_FUZZ", "1"))):
+    for seed in range(int(os.environ.get("DRSPARSE_TEST_FUZZ", SEEDS[target]))):
         with clear_errors():
             target(random.Random(seed), tmp_path)
             accepted += 1

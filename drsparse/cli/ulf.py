@@ -31,6 +31,7 @@ from collections.abc import Callable, Iterable, Iterator
 from drsparse import ulf
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.files import STANDARD_STREAM, display_name, read_text, split_lines, writing
+from drsparse.text.words import is_blank
 from drsparse.ulf.records import Record, from_argument, read_records
 from drsparse.ulf.treebank.derivations import derive
 from drsparse.ulf.trees import Ulf
@@ -100,7 +101,7 @@ def _parsed(arguments: argparse.Namespace) -> list[Ulf | None]:
     lines = arguments.inputs or split_lines(read_text(path or ""))
     parser = ulf.load(arguments.model, beams=arguments.beams)
     for number, line in enumerate(lines, 1):
-        if line.strip() and (refusal := parser.refusal(line)):
+        if not is_blank(line) and (refusal := parser.refusal(line)):
             raise DrsparseError(refusal, path=path and display_name(path), line=number)
     return parser.attempt(lines)
 

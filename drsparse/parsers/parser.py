@@ -11,11 +11,13 @@ from drsparse.ccg.derivations import Derivation
 from drsparse.ccg.formats import DERIVATION_NOTATIONS, write
 from drsparse.ccg.formats.records import Record
 from drsparse.errors import DrsparseError
-from drsparse.formats import Entry, Note, streams
+from drsparse.formats import Note, streams
+from drsparse.formats.entry import to_entry
 from drsparse.formats.notations import find_notation
 from drsparse.logic.clauses import Clauses, Meaning
 from drsparse.parsers import directory
 from drsparse.text.parser import TextParser
+from drsparse.text.words import is_blank
 
 _PARSERS = ("ccg", "lexical", "seq2seq")
 NO_DERIVATIONS = "only a CCG model gives derivations; train one with runs/gmb_ccg.gin"
@@ -39,11 +41,6 @@ class Parse:
     notes: tuple[Note, ...] = dataclasses.field(default=(), repr=False, compare=False)
     derivations: tuple[Derivation, ...] = dataclasses.field(default=(), repr=False, compare=False)
 
-    @property
-    def entry(self) -> Entry:
-        """The meaning with its text and notes, as `drsparse.write` takes it."""
-        return Entry(self.meaning, text=self.text if self.text.strip() else None, notes=self.notes)
-
     def to(self, notation: str) -> str:
         """Returns the meaning in a notation, such as `box` or `sbn`.
 
@@ -51,13 +48,13 @@ class Parse:
         notation of derivations, such as `derivation` or `auto`, gives those of a CCG parser.
         """
         if notation.lower() in DERIVATION_NOTATIONS:
-            if self.text.strip() and not self.derivations:
+            if not (self.derivations or is_blank(self.text)):
                 raise DrsparseError(NO_DERIVATIONS)
             numbered = (Record(str(n), tree) for n, tree in enumerate(self.derivations, 1))
             write(numbered, notation, stream := io.StringIO())
             return stream.getvalue().rstrip()
-        entry = self.entry
-        if "spans" not in find_notation(notation).keeps.split():
+        entry = to_entry(self)
+        if is_blank(self.text) or "spans" not in find_notation(notation).keeps.split():
             entry = dataclasses.replace(entry, text=None)
         return streams.format_entry(entry, notation)
 
@@ -73,8 +70,8 @@ class Parser(TextParser[Parse]):
 
     def stream(self, texts: Iterable[str]) -> Iterator[Parse]:
         for chunk in self._chunks(texts):
-            parses = iter(self._parse([text for text in chunk if text.strip()]))
-            yield from (next(parses) if text.strip() else Parse(text) for text in chunk)
+            parses = iter(self._parse([text for text in chunk if not is_blank(text)]))
+            yield from (Parse(text) if is_blank(text) else next(parses) for text in chunk)
 
     def refusal(self, text: str) -> str | None:
         if len(text) > MAX_CHARACTERS:

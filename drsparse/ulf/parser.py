@@ -4,7 +4,7 @@ import abc
 from collections.abc import Iterable, Iterator, Sequence
 
 from drsparse.text.parser import TextParser
-from drsparse.text.words import split_words
+from drsparse.text.words import is_blank, split_words
 from drsparse.ulf.mending import mend
 from drsparse.ulf.trees import Ulf
 
@@ -19,7 +19,7 @@ class UlfParser(TextParser[Ulf]):
             yield from map(mend, self._parse(chunk))
 
     def refusal(self, text: str) -> str | None:
-        if not text.strip():
+        if is_blank(text):
             return "the text is blank"
         if len(text) > 100 * MAX_WORDS or len(split_words(text)) > MAX_WORDS:
             return f"the text has over {MAX_WORDS} words and marks; give one sentence at a time"
