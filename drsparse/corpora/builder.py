@@ -1,8 +1,10 @@
 """What all of our TFDS builders share."""
 
+import hashlib
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import tensorflow_datasets as tfds
 
@@ -12,11 +14,14 @@ from drsparse.errors import DrsparseError
 # Otherwise TFDS looks for every data set in its public bucket, which holds none of ours.
 tfds.core.utils.gcs_utils._is_gcs_disabled = True
 
+Example: TypeAlias = dict[str, Any]
+
 
 class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
     """Writes ArrayRecord files, from `source` if it is given and from a download otherwise."""
 
     DEFAULT_SOURCE: ClassVar[Path | None] = None
+    CREDIT: ClassVar[dict[str, str]] = {}  # TFDS's `homepage` and `citation`.
     bucket: str | None = None  # The data folder that this builder's is a copy of.
 
     def __init__(self, *, source: str | os.PathLike[str] | None = None, **options: Any) -> None:
@@ -47,10 +52,43 @@ class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type:
         given = self.source and self.source != self.DEFAULT_SOURCE
         return not given or self.info.metadata["source"] == self._source_name()
 
+    def _features(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _info(self) -> tfds.core.DatasetInfo:
+        return tfds.core.DatasetInfo(
+            builder=self,
+            description=self.__doc__,
+            features=tfds.features.FeaturesDict(self._features()),
+            metadata=tfds.core.MetadataDict(release="own", broken={}, unparsed=0, digests={}),
+            **self.CREDIT,
+        )
+
+    def _generate_examples(
+        self, split: str, examples: Iterable[tuple[int | str, Example]]
+    ) -> Iterator[tuple[int | str, Example]]:
+        """Passes on a split's keys and examples, and records their hash."""
+        marks = []
+        for key, example in examples:
+            marks.append(self._mark(example))
+            yield key, example
+        if not marks:
+            cause = f"no document of the {split} split can be read"
+            raise DrsparseError(cause, path=self.source or self.url)
+        self.info.metadata["digests"][split] = self._digest(marks)
+
+    def _mark(self, example: Example) -> bytes:
+        """Returns what an example adds to its split's hash. Stored runs depend on every byte."""
+        text, meaning = (value for name, value in example.items() if name != "id")
+        return f"{text}\t{meaning}\n".encode()
+
+    def _digest(self, marks: list[bytes]) -> str:
+        return hashlib.sha256(b"".join(marks)).hexdigest()
+
     def _source_name(self) -> str:
         if not self.source or buckets.in_bucket(self.source):
             return str(self.source or self.url)
-        return str(Path(self.source).resolve())
+        return str(Path(self.source).expanduser().resolve())
 
     def _fetch(self, manager: tfds.download.DownloadManager) -> Path:
         """Returns the archive or folder to read, and records where it came from."""

@@ -13,8 +13,8 @@ import tensorflow_datasets as tfds
 
 from drsparse.corpora import gmb_documents
 from drsparse.corpora.archive import read_files
-from drsparse.corpora.builder import Builder
-from drsparse.corpora.gmb_documents import Example, Files
+from drsparse.corpora.builder import Builder, Example
+from drsparse.corpora.gmb_documents import Files
 from drsparse.errors import DrsparseError
 from drsparse.files import shipped
 
@@ -32,12 +32,17 @@ class Gmb(Builder):
         tfds.core.BuilderConfig(name="sentence", description="λ-terms, with their derivations."),
         tfds.core.BuilderConfig(name="document", description="Resolved DRSs of whole texts."),
     ]
+    CREDIT: ClassVar = {
+        "homepage": "https://gmb.let.rug.nl",
+        "citation": "Basile, Bos, Evang and Venhuizen (2012), Developing a large semantically "
+        "annotated corpus, LREC.",
+    }
 
     @property
     def url(self) -> str:
         return "https://gmb.let.rug.nl/releases/gmb-2.2.0.zip"
 
-    def _info(self) -> tfds.core.DatasetInfo:
+    def _features(self) -> dict[str, Any]:
         text, sequence = tfds.features.Text, tfds.features.Sequence
         features: dict[str, Any] = {
             **{name: text() for name in ("id", "text", "term")},
@@ -47,15 +52,7 @@ class Gmb(Builder):
         if self.builder_config.name == "sentence":
             node = {name: text() for name in gmb_documents.NODE_FIELDS}
             features["derivation"] = sequence({**node, "children": np.int32, "token_id": np.int32})
-        return tfds.core.DatasetInfo(
-            builder=self,
-            description=self.__doc__,
-            features=tfds.features.FeaturesDict(features),
-            homepage="https://gmb.let.rug.nl",
-            citation="Basile, Bos, Evang and Venhuizen (2012), Developing a large semantically "
-            "annotated corpus, LREC.",
-            metadata=tfds.core.MetadataDict(),
-        )
+        return features
 
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Any]:
         source = self._fetch(dl_manager)
@@ -74,19 +71,19 @@ class Gmb(Builder):
                 "holds no GMB documents; expected files such as data/p00/d0030/en.der.xml",
                 path=source,
             )
-        self.info.metadata.update(release=release, broken={}, unparsed=0, digests={})
+        self.info.metadata["release"] = release
         return {
-            split: self._generate_examples(source, split)
+            split: self._generate_examples(split, self._examples(source, numbers))
             for split, numbers in SPLITS.items()
             if parts.intersection(numbers)
         }
 
-    def _generate_examples(self, source: Path, split: str) -> Iterator[tuple[str, Example]]:
+    def _examples(self, source: Path, parts: range) -> Iterator[tuple[str, Example]]:
         sentences = self.builder_config.name == "sentence"
         needed = gmb_documents.SENTENCE_FILES if sentences else gmb_documents.DOCUMENT_FILES
         read = gmb_documents.read_sentences if sentences else gmb_documents.read_document
-        metadata, digests = self.info.metadata, []
-        for name, files in _documents(source, SPLITS[split], needed):
+        metadata = self.info.metadata
+        for name, files in _documents(source, parts, needed):
             try:
                 if missing := [file for file in needed if file not in files]:
                     raise DrsparseError("the file is missing", path=missing[0])
@@ -96,14 +93,13 @@ class Gmb(Builder):
                 _log.warning("skipped a broken document: %s/%s", name, error)
                 continue
             metadata["unparsed"] += examples.count(None)
-            for example in filter(None, examples):
-                digests.append(
-                    hashlib.sha256((example["text"] + example["term"]).encode()).digest()
-                )
-                yield example["id"], example
-        if not digests:
-            raise DrsparseError(f"no document of the {split} split can be read", path=source)
-        metadata["digests"][split] = hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+            yield from ((example["id"], example) for example in filter(None, examples))
+
+    def _mark(self, example: Example) -> bytes:
+        return hashlib.sha256((example["text"] + example["term"]).encode()).digest()
+
+    def _digest(self, marks: list[bytes]) -> str:
+        return super()._digest(sorted(marks))  # Each kind of archive has an order of its own.
 
 
 class GmbDemo(Gmb):

@@ -2,9 +2,10 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from drsparse.ccg.formats.gmb import NODES, category_text
+from drsparse.corpora.builder import Example
 from drsparse.errors import DrsparseError
 from drsparse.files import decode, split_lines
 from drsparse.formats.gmb_xml import (
@@ -17,7 +18,6 @@ from drsparse.formats.gmb_xml import (
 )
 from drsparse.formats.term import format_term
 
-Example = dict[str, Any]
 Files = Mapping[str, bytes]
 
 SENTENCE_FILES = ("en.raw", "en.tok.off", "en.der.xml")

@@ -32,12 +32,14 @@ class Own(PairsBuilder):
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Any]:
         if self.source is None:
             raise DrsparseError("give the file of your texts and meanings with --source")
-        self.info.metadata["release"] = "own"
         files = {
             "train": self._fetch(dl_manager),
             **({"dev": buckets.local(self.dev)} if self.dev else {}),
         }
-        return {split: self._generate_examples(_read(path), split) for split, path in files.items()}
+        return {
+            split: self._generate_examples(split, self._pairs(split, _read(path)))
+            for split, path in files.items()
+        }
 
 
 def _read(path: Path) -> list[Entry]:

@@ -1,13 +1,13 @@
 """What the builders of texts with their SBN or clauses share."""
 
 import dataclasses
-import hashlib
 import logging
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import tensorflow_datasets as tfds
 
-from drsparse.corpora.builder import Builder
+from drsparse.corpora.builder import Builder, Example
 from drsparse.errors import DrsparseError
 from drsparse.files import split_lines
 from drsparse.formats import Entry, format_meaning
@@ -20,19 +20,13 @@ _log = logging.getLogger(__name__)
 class PairsBuilder(Builder, skip_registration=True):  # type: ignore[call-arg]
     """Each example has an `id`, a `text` and a `meaning`, in the metadata's `dialect`."""
 
-    def _info(self) -> tfds.core.DatasetInfo:
-        features = {name: tfds.features.Text() for name in ("id", "text", "meaning")}
-        return tfds.core.DatasetInfo(
-            builder=self,
-            description=self.__doc__,
-            features=tfds.features.FeaturesDict(features),
-            metadata=tfds.core.MetadataDict(broken={}, unparsed=0, digests={}),
-        )
+    def _features(self) -> dict[str, Any]:
+        return {name: tfds.features.Text() for name in ("id", "text", "meaning")}
 
-    def _generate_examples(
-        self, entries: list[Entry], split: str, release: str | None = None
-    ) -> Iterator[tuple[int, dict[str, str]]]:
-        metadata, digest = self.info.metadata, hashlib.sha256()
+    def _pairs(
+        self, split: str, entries: list[Entry], release: str | None = None
+    ) -> Iterator[tuple[int, Example]]:
+        metadata = self.info.metadata
         dialect = dialect_of([entry.meaning for entry in entries], release)
         notation = notation_of(Dialect(metadata.setdefault("dialect", dialect.value)))
         for number, entry in enumerate(entries, 1):
@@ -40,13 +34,8 @@ class PairsBuilder(Builder, skip_registration=True):  # type: ignore[call-arg]
                 metadata["broken"][f"{split}/{number}"] = str(entry.fault)
                 _log.warning("skipped a broken document: %s", str(entry.fault).splitlines()[0])
                 continue
-            text, meaning = entry.text or "", format_meaning(entry.meaning, notation)
-            digest.update(f"{text}\t{meaning}\n".encode())
-            yield (
-                number,
-                {"id": f"{number:07} {entry.id or ''}".strip(), "text": text, "meaning": meaning},
-            )
-        metadata["digests"][split] = digest.hexdigest()
+            name, meaning = f"{number:07} {entry.id or ''}", format_meaning(entry.meaning, notation)
+            yield number, {"id": name.strip(), "text": entry.text or "", "meaning": meaning}
 
 
 def notation_of(dialect: Dialect) -> str:

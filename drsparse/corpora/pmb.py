@@ -23,6 +23,7 @@ _RELEASES = {
     "4.0.0": _LANGUAGES,
     _SBN_RELEASE: _LANGUAGES,
 }
+_RELEASE = re.compile(r"(?<![\d.])[1-9]\.\d\.\d(?!\d)")
 _LANGUAGE = rf"(?:^|/)(?:(?P<language>{'|'.join(_LANGUAGES)})/)"
 _CLAUSES = re.compile(
     rf"{_LANGUAGE}?(?P<tier>gold|silver)/(?P<split>train|dev|test)\.txt(?P<raw>\.raw)?(\.xz)?$"
@@ -62,9 +63,9 @@ class Pmb(PairsBuilder):
         """A source offers what it holds, and a download the newest release."""
         if self.source is None:
             return self._release == _SBN_RELEASE
-        return _Place(self.builder_config.name, "train", False) in _survey(
-            buckets.local_once(str(self.source))
-        )
+        places = _survey(buckets.local_once(str(self.source)))
+        # Any split will do: in 3.0.0, Italian and Dutch have gold dev and test sets alone.
+        return any(p.config == self.builder_config.name and not p.is_raw for p in places)
 
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Any]:
         source, config = self._fetch(dl_manager), self.builder_config.name
@@ -85,7 +86,13 @@ class Pmb(PairsBuilder):
         if not (places := [place for place in paths if not place.is_raw]):
             raise DrsparseError(f"holds no meanings of pmb/{config}", path=source)
         dialect = None if is_sbn else self._release
-        return {p.split: self._generate_examples(read(p), p.split, dialect) for p in places}
+        return {
+            place.split: self._generate_examples(
+                place.split, self._pairs(place.split, own, dialect)
+            )
+            for place in places
+            if (own := read(place))
+        }
 
 
 def _text(content: bytes, path: str) -> str:
@@ -107,7 +114,7 @@ def _survey_at(source: Path, version: int) -> dict[_Place, str]:
     def look(path: str) -> None:
         if not (match := (sbn := _SBN.search(path)) or _CLAUSES.search(path)):
             return
-        named = re.findall(r"\d+\.\d+\.\d+", f"{source.name}/{path}")
+        named = _RELEASE.findall(f"{source.name}/{path}")
         release = named[-1] if named else _SBN_RELEASE if sbn else _FIRST_RELEASE
         config = f"{release}_{match['language'] or 'en'}_{match['tier'] or 'gold'}"
         place = _Place(config, match["split"] or "train", not sbn and bool(match["raw"]))

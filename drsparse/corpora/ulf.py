@@ -1,13 +1,12 @@
 """The TFDS builder of the ULF corpus."""
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
 import tensorflow_datasets as tfds
 
-from drsparse.corpora.builder import Builder
+from drsparse.corpora.builder import Builder, Example
 from drsparse.errors import DrsparseError
 from drsparse.ulf.notation import write
 from drsparse.ulf.records import Record, read_records
@@ -27,28 +26,22 @@ class Ulf(Builder):
         repository = "https://raw.githubusercontent.com/genelkim/ulf-transition-parser"
         return f"{repository}/{_COMMIT}/initial-ulf-data/ulf-1.0.json"
 
-    def _info(self) -> tfds.core.DatasetInfo:
-        features = {name: tfds.features.Text() for name in ("id", "text", "ulf")}
-        return tfds.core.DatasetInfo(
-            builder=self,
-            description=self.__doc__,
-            features=tfds.features.FeaturesDict(features),
-            metadata=tfds.core.MetadataDict(release="1.0", broken={}, unparsed=0, digests={}),
-        )
+    def _features(self) -> dict[str, Any]:
+        return {name: tfds.features.Text() for name in ("id", "text", "ulf")}
 
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Any]:
-        splits = read_splits(self._fetch(dl_manager))
-        return {name: self._generate_examples(rows, name) for name, rows in splits.items() if rows}
+        self.info.metadata["release"] = "1.0"
+        return {
+            split: self._generate_examples(split, _examples(records))
+            for split, records in read_splits(self._fetch(dl_manager)).items()
+            if records
+        }
 
-    def _generate_examples(
-        self, records: list[Record], split: str
-    ) -> Iterator[tuple[int, dict[str, str]]]:
-        digest = hashlib.sha256()
-        for number, record in enumerate(records, 1):
-            text, ulf = record.sentence or "", write(record.ulf or "")
-            digest.update(f"{text}\t{ulf}\n".encode())
-            yield number, {"id": f"{number:07} {record.id}", "text": text, "ulf": ulf}
-        self.info.metadata["digests"][split] = digest.hexdigest()
+
+def _examples(records: list[Record]) -> Iterator[tuple[int, Example]]:
+    for number, record in enumerate(records, 1):
+        text, ulf = record.sentence or "", write(record.ulf or "")
+        yield number, {"id": f"{number:07} {record.id}", "text": text, "ulf": ulf}
 
 
 def read_splits(source: Path) -> dict[str, list[Record]]:

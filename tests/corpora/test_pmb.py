@@ -1,3 +1,4 @@
+import hashlib
 import zipfile
 
 import pytest
@@ -38,6 +39,19 @@ def test_an_archive_gives_the_configs_that_it_holds(tmp_path, capsys):
     assert (record["id"][-9:], record["meaning"]) == (b"p00/d0001", b"rain.n.01")
 
 
+def test_gold_without_a_training_set_is_prepared_whatever_its_folders_are_called(tmp_path):
+    folder = "pmb_exp_data_3.0.0/copy-2027.01.02/it/gold"
+    files = {"train.txt": "", "train.txt.raw": "", "dev.txt": CLAUSES, "dev.txt.raw": "Rain.\n"}
+    assert prepared(tmp_path, {f"{folder}/{name}": text for name, text in files.items()}) == 0
+    assert Corpus("pmb/3.0.0_it_gold", str(tmp_path)).splits == ["dev"]
+
+
+def test_the_hash_that_runs_are_keyed_on_never_changes(tmp_path):
+    prepared(tmp_path, FILES)
+    digest = Corpus("pmb/5.1.0_nl_gold", str(tmp_path)).digest("train")
+    assert digest == hashlib.sha256(b"Regen.\train.n.01\n").hexdigest()
+
+
 def test_releases_are_never_mixed(tmp_path):
     prepared(tmp_path, FILES)
     bindings = [f"MODEL_DIR={tmp_path}/run", "Trainer.eval_split='train'"]
@@ -50,6 +64,7 @@ def test_releases_are_never_mixed(tmp_path):
     ("files", "message"),
     [
         ({"readme.txt": ""}, "holds no training set of the PMB"),
+        ({"en/train/gold.sbn": "Oops.\toops.n.01 Agent -5\n"}, "no document of the train split"),
         ({"gold/train.txt": CLAUSES}, "has no .raw file"),
         ({"gold/train.txt": CLAUSES, "gold/train.txt.raw": "A\nB\n"}, "2 lines of text for 1"),
     ],
