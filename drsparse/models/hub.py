@@ -31,7 +31,7 @@ def pretrained_file(model: str, name: str) -> Path:
         return Path(
             cached if isinstance(cached, str) else huggingface_hub.hf_hub_download(model, name)
         )
-    except (OSError, ValueError) as error:
+    except Exception as error:  # The hub passes on whatever its HTTP and Xet clients raise.
         raise DrsparseError(
             f"cannot fetch {name} of {model!r} ({type(error).__name__}); "
             "check the name and the network, or give a folder that holds the model"

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -29,11 +30,24 @@ _HEAD = {
 _OUTPUT_BIASES = ("cls.predictions.bias", "lm_head.bias")
 
 
+class _Entries(dict[str, Any]):
+    """A model's settings or arrays, which name the one that is missing."""
+
+    def __init__(self, model: str, entries: dict[str, Any]) -> None:
+        super().__init__(entries)
+        self._model = model
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise DrsparseError(f"has no {name}; give a whole BERT", path=self._model)
+
+
 def bert_config(model: str) -> StackConfig:
     """Returns the shape of a pretrained encoder."""
-    theirs = pretrained_settings(model)
+    theirs = _Entries(model, pretrained_settings(model))
     if theirs.get("model_type") not in ("bert", "roberta", "xlm-roberta"):
         raise DrsparseError(f"{model} is a {theirs.get('model_type')} model; expected a BERT")
+    if (positions := theirs.get("position_embedding_type", "absolute")) != "absolute":
+        raise DrsparseError(f"has {positions} positions; give a plain BERT", path=model)
     return StackConfig(
         layers=theirs["num_hidden_layers"],
         width=theirs["hidden_size"],
@@ -50,7 +64,7 @@ def bert_config(model: str) -> StackConfig:
 def _first_position(model: str) -> int:
     """RoBERTa counts positions from just after the id of its padding."""
     theirs = pretrained_settings(model)
-    return 0 if theirs["model_type"] == "bert" else int(theirs["pad_token_id"]) + 1
+    return 0 if theirs["model_type"] == "bert" else int(theirs.get("pad_token_id", 1)) + 1
 
 
 def bert_weights(model: str, config: StackConfig, with_head: bool = False) -> dict[str, np.ndarray]:
@@ -60,12 +74,7 @@ def bert_weights(model: str, config: StackConfig, with_head: bool = False) -> di
     language model's output layer, if the model has one; MiniLM has none.
     """
     _check_shape(model, config)
-    stored = {
-        re.sub(r"^(ro)?berta?\.", "", name)
-        .replace(".gamma", ".weight")
-        .replace(".beta", ".bias"): array
-        for name, array in pretrained_arrays(model).items()
-    }
+    stored = _Entries(model, {_plain(name): x for name, x in pretrained_arrays(model).items()})
     positions = stored["embeddings.position_embeddings.weight"][_first_position(model) :]
     weights = {
         "embedding/embedding": stored["embeddings.word_embeddings.weight"],
@@ -87,6 +96,12 @@ def bert_weights(model: str, config: StackConfig, with_head: bool = False) -> di
         weights[f"{ours}/{weight}"] = stored[f"{theirs}.weight"].T
         weights[f"{ours}/bias"] = stored[f"{theirs}.bias"]
     return weights
+
+
+def _plain(name: str) -> str:
+    """Returns an array's name without its model's prefix, or the words of TensorFlow's BERT."""
+    name = re.sub(r"^(bert|roberta)\.", "", name)
+    return name.replace(".gamma", ".weight").replace(".beta", ".bias")
 
 
 def _check_shape(model: str, config: StackConfig) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from flax import traverse_util
 
 from drsparse.errors import DrsparseError
+from drsparse.models.hub import has_file
 from drsparse.models.t5 import EMBEDDING, OUTPUT_EMBEDDING, is_t5x, t5_weights
 from drsparse.parsers.seq2seq.codec import Codec
 from drsparse.parsers.seq2seq.model import Seq2Seq
@@ -43,7 +44,7 @@ class PretrainedT5(Settings, Start):
     def _check_vocabulary(self, codec: Codec, rows: int) -> None:
         ours = codec.vocabulary
         fits = isinstance(ours, T5Pieces) and len(ours.pieces) <= rows
-        if is_t5x(self.model):  # It keeps no vocabulary to compare with.
+        if is_t5x(self.model) or not has_file(self.model, T5Pieces.file_name):
             source = "its SentencePiece file"
         else:
             source = repr(self.model)

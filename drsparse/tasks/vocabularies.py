@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError
-from drsparse.models.hub import pretrained_file, pretrained_settings
+from drsparse.files import read_text
+from drsparse.models.hub import has_file, pretrained_file, pretrained_settings
 from drsparse.settings import Positive, Settings
 from drsparse.text.vocabulary import (
     ESCAPE_CHARACTERS,
@@ -16,6 +17,8 @@ from drsparse.text.vocabulary import (
     Vocabulary,
     WordPiece,
 )
+
+_TOKENIZER = "tokenizer.json"
 
 
 class VocabularySource(abc.ABC):
@@ -32,8 +35,21 @@ class BertVocabulary(Settings, VocabularySource):
 
     def build(self, words: Iterable[str]) -> Vocabulary:
         settings = pretrained_settings(self.model, "tokenizer_config.json")
-        content = pretrained_file(self.model, WordPiece.file_name).read_bytes()
-        return WordPiece(content, settings.get("do_lower_case", True))
+        try:
+            return WordPiece(self._pieces().encode(), settings.get("do_lower_case", True))
+        except (AttributeError, LookupError, ValueError):
+            raise DrsparseError(
+                f"has no WordPieces with [CLS] and [SEP], in {WordPiece.file_name} or "
+                f"{_TOKENIZER}; give a BERT",
+                path=self.model,
+            ) from None
+
+    def _pieces(self) -> str:
+        if has_file(self.model, WordPiece.file_name):
+            return read_text(pretrained_file(self.model, WordPiece.file_name))
+        # Version 5 of `transformers` saves only this file.
+        ids = pretrained_settings(self.model, _TOKENIZER)["model"]["vocab"]
+        return "".join(f"{piece}\n" for piece in sorted(ids, key=ids.get))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,7 +64,9 @@ class T5Vocabulary(Settings, VocabularySource):
             file = pretrained_file(self.model, T5Pieces.file_name)
         advice = "set T5Vocabulary.model to the T5's SentencePiece file, or its name on the hub"
         if not file.is_file():
-            raise DrsparseError(f"is missing, as in any t5x checkpoint; {advice}", path=file)
+            raise DrsparseError(
+                f"is missing, as t5x and transformers 5 do not save it; {advice}", path=file
+            )
         try:
             vocabulary = T5Pieces(file.read_bytes(), lower_case=False)
         except (RuntimeError, ValueError):

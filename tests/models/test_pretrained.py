@@ -1,4 +1,6 @@
 import dataclasses
+import json
+from unittest import mock
 
 import jax
 import numpy as np
@@ -68,6 +70,38 @@ def test_an_encoder_of_another_shape_is_told_what_to_set(network):
     wrong = dataclasses.replace(network.encoder, heads=6)
     with pytest.raises(DrsparseError, match=r"set encoder/StackConfig\.heads = 12"):
         bert_weights(small.MINILM, wrong)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("vocab.txt", b"\xef\xbb\xbf[PAD]\r\n[CLS]\r\n[SEP]\r\ndog\r\n"),
+        ("tokenizer.json", b'{"model": {"vocab": {"dog": 3, "[PAD]": 0, "[CLS]": 1, "[SEP]": 2}}}'),
+    ],
+)
+def test_word_pieces_are_read_from_either_file_that_transformers_saves(tmp_path, name, content):
+    (tmp_path / "tokenizer_config.json").write_text("{}")
+    (tmp_path / name).write_bytes(content)
+    assert BertVocabulary(str(tmp_path)).build([]).pieces == ["[PAD]", "[CLS]", "[SEP]", "dog"]
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(DrsparseError, match="has no WordPieces"):
+        BertVocabulary(str(tmp_path)).build([])
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({}, "has no num_hidden_layers"), ({"position_embedding_type": "relative_key"}, "relative")],
+)
+def test_a_config_that_is_not_a_whole_plain_berts_is_refused(tmp_path, settings, cause):
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "bert", **settings}))
+    with pytest.raises(DrsparseError, match=cause):
+        bert_config(str(tmp_path))
+
+
+def test_a_download_that_breaks_off_is_named(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", mock.Mock(side_effect=RuntimeError))
+    with pytest.raises(DrsparseError, match=r"cannot fetch .* \(RuntimeError\)"):
+        pretrained_file("nobody/nothing", "config.json")
 
 
 def test_a_model_that_cannot_be_fetched_is_named():

@@ -267,6 +267,11 @@ def test_a_folder_that_is_no_whole_t5_is_refused(file, content, cause, tmp_path)
     assert re.search(cause, refusal(tmp_path))
 
 
+def test_a_folder_without_pieces_takes_them_from_elsewhere(tmp_path):
+    (tiny_t5.write_hugging_face(tmp_path) / "spiece.model").unlink()
+    assert PretrainedT5(str(tmp_path)).weights(tiny_t5.model())
+
+
 def test_a_shard_outside_the_folder_is_refused(tmp_path):
     folder = tiny_t5.write_hugging_face(tmp_path / "model")
     (folder / "model.safetensors").rename(tmp_path / "shard.safetensors")
