@@ -1,20 +1,65 @@
 """Reads gin files and bindings as t5x does, and refuses the slips that gin lets through."""
 
-import ast
+import contextlib
 import re
+import tokenize
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gin
+from gin import config_parser
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.files import read_text, shipped
 
-_STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
-_BINDING = re.compile(r"^[ \t]*(?P<name>[\w./]+)[ \t]*=", re.MULTILINE)
-_INCLUDE = re.compile(rf"^include\s+(?P<file>{_STRING})[^\n]*", re.MULTILINE)
+_INCLUDE = re.compile(r"""^[ \t]*include[ \t]*(?P<file>'[^'\n]*'|"[^"\n]*")[^\n]*""", re.MULTILINE)
+
+
+class _Piece(NamedTuple):
+    """Some gin, with the file that it is from, if any, and the number of its first line."""
+
+    text: str
+    path: Path | None = None
+    line: int = 1
+
+    def error(self, cause: str, own_line: int = 1) -> DrsparseError:
+        if self.path is None:
+            return DrsparseError(cause, path=f"--gin.{self.text.partition('=')[0].strip()}")
+        return DrsparseError(cause, path=self.path, line=self.line + own_line - 1)
+
+    @contextlib.contextmanager
+    def parsing(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # gin raises whatever Python's tokeniser and parser do.
+            cause = _first_line(error)
+            if cause.startswith("malformed node"):
+                cause = "put a text in quotes, and write True, False and None with a capital"
+            line = getattr(error, "lineno", None) or 1
+            raise self.error(f"cannot read this gin: {cause}", line) from None
+
+
+class _Uses(config_parser.ParserDelegate):
+    """Notes the macros and the scoped classes that gin's parser meets in values."""
+
+    def __init__(self) -> None:
+        self.macros: list[str] = []
+        self.references: list[str] = []
+
+    def macro(self, name: str) -> None:
+        self.macros.append(name)
+
+    def configurable_reference(self, name: str, evaluate: bool) -> None:
+        self.references.append(name)
+
+
+class _Statement(NamedTuple):
+    piece: _Piece
+    parsed: Any
+    macros: list[str]
+    references: list[str]
 
 
 class Config:
@@ -24,26 +69,21 @@ class Config:
         self, files: Sequence[str], bindings: Sequence[str] = (), search_paths: Sequence[str] = ()
     ) -> None:
         self._folders = [*map(buckets.local_once, search_paths), Path(), shipped("gin")]
-        # Each piece of gin, with the file that it is from and the number of its first line.
         self._pieces = [piece for file in files for piece in self._read(file, ())]
-        self._pieces += [(_quoted(binding), None, 1) for binding in bindings]
+        self._pieces += [_Piece(_quoted(binding)) for binding in bindings]
 
     def text(self) -> str:
         """Returns the config as one file, which includes no other."""
-        return "\n".join(text for text, _, _ in self._pieces)
+        return "\n".join(piece.text for piece in self._pieces)
 
     def build(self, root: type, names: Iterable[type]) -> Any:
         """Returns an instance of `root`, given every class that the config may name."""
         classes = {kind.__name__: kind for kind in names}
         self._check_names(classes)
         gin.clear_config()
-        for text, path, line in self._pieces:
-            try:
-                gin.parse_config(text)
-            except Exception as error:  # gin raises whatever Python's tokeniser and parser do.
-                offset = getattr(error, "lineno", None) or 1
-                cause = f"cannot read this gin: {_first_line(error)}"
-                raise _error(cause, text, path, line + offset - 1) from None
+        for piece in self._pieces:
+            with piece.parsing():
+                gin.parse_config(piece.text)
         self._check_required()
         try:
             return gin.get_configurable(root)()
@@ -54,7 +94,7 @@ class Config:
                 f"the config is incomplete: {_first_line(error)}; start from a file in runs/"
             ) from None
 
-    def _read(self, name: str, chain: tuple[Path, ...]) -> Iterator[tuple[str, Path | None, int]]:
+    def _read(self, name: str, chain: tuple[Path, ...]) -> Iterator[_Piece]:
         own = buckets.local_once(name)
         path = next((folder / own for folder in self._folders if (folder / own).is_file()), None)
         if path is None:
@@ -68,35 +108,25 @@ class Config:
             raise DrsparseError("includes itself", path=path)
         text, start = read_text(path), 0
         for include in [*_INCLUDE.finditer(text), None]:
-            yield (
-                text[start : include.start() if include else None],
-                path,
-                text.count("\n", 0, start) + 1,
-            )
+            own_text = text[start : include.start() if include else None]
+            yield _Piece(own_text, path, text.count("\n", 0, start) + 1)
             if include:
-                yield from self._read(ast.literal_eval(include["file"]), (*chain, path))
+                yield from self._read(include["file"][1:-1], (*chain, path))
                 start = include.end()
 
     def _check_names(self, classes: dict[str, type]) -> None:
-        code = [(_bare(text), text, path, line) for text, path, line in self._pieces]
-        everything = "\n".join(bare for bare, *_ in code)
-        macros = set(re.findall(r"%([\w./]+)", everything))
-        scopes = {
-            scope for path in re.findall(r"@([\w/]+)/", everything) for scope in path.split("/")
-        }
-        bound = {match["name"] for match in _BINDING.finditer(everything)} | {"gin.REQUIRED"}
-        for bare, text, path, line in code:
-            for match in re.finditer(
-                rf"{_BINDING.pattern}|(?P<mark>[@%])(?P<use>[\w./]+)", bare, re.M
-            ):
-                if match["mark"] == "%":
-                    cause = _unknown("macro", match["use"], bound)
-                elif match["mark"]:
-                    cause = _unknown("class", re.split("[./]", match["use"])[-1], classes)
-                else:
-                    cause = _binding_fault(match["name"], macros, scopes, classes)
-                if cause:
-                    raise _error(cause, text, path, line + bare.count("\n", 0, match.end()))
+        statements = [statement for piece in self._pieces for statement in _statements(piece)]
+        macros = {name for each in statements for name in each.macros}
+        paths = [name.split("/") for each in statements for name in each.references]
+        scopes = {scope for path in paths for scope in path[:-1]}
+        bindings = [each.parsed for each in statements if _is_binding(each.parsed)]
+        bound = {_name(binding) for binding in bindings if not binding.arg_name} | {"gin.REQUIRED"}
+        for piece, parsed, own_macros, references in statements:
+            faults = [_statement_fault(parsed, macros, scopes, classes)]
+            faults += [_unknown("macro", name, bound) for name in own_macros]
+            faults += [_unknown("class", re.split("[./]", r)[-1], classes) for r in references]
+            for cause in filter(None, faults):
+                raise piece.error(cause, parsed.location.line_num)
 
     def _check_required(self) -> None:
         for name in re.findall(r"^([\w./]+) = %gin.REQUIRED", gin.config_str(), re.MULTILINE):
@@ -108,15 +138,36 @@ def records() -> dict[str, str]:
     return {"config.gin": gin.config_str(), "operative_config.gin": gin.operative_config_str()}
 
 
-def _binding_fault(name: str, macros: set[str], scopes: set[str], classes: dict[str, type]) -> str:
-    if "." not in name:
-        return _unknown("macro", name, macros)
-    *own_scopes, selector = name.split("/")
-    *_, kind, parameter = selector.split(".")
+def _statements(piece: _Piece) -> Iterator[_Statement]:
+    with piece.parsing():
+        for parsed in config_parser.ConfigParser(piece.text, uses := _Uses()):
+            yield _Statement(piece, parsed, uses.macros, uses.references)
+            uses.macros, uses.references = [], []
+
+
+def _is_binding(statement: Any) -> bool:
+    return isinstance(statement, config_parser.BindingStatement)
+
+
+def _name(binding: Any) -> str:
+    return f"{binding.scope}/{binding.selector}".lstrip("/")
+
+
+def _statement_fault(
+    statement: Any, macros: set[str], scopes: set[str], classes: dict[str, Any]
+) -> str:
+    if isinstance(statement, config_parser.ImportStatement):
+        return f"a config needs no import, and cannot use {statement.module}; delete this line"
+    if not _is_binding(statement):
+        return ""
+    if not statement.arg_name:
+        return _unknown("macro", _name(statement), macros)
+    *own_scopes, selector = _name(statement).split("/")
+    kind = selector.rpartition(".")[2]
     faults = [_unknown("scope", scope, scopes) for scope in own_scopes]
     faults.append(
         _unknown("class", kind, classes)
-        or _unknown(f"{kind} parameter", parameter, classes[kind].__dataclass_fields__)  # type: ignore[attr-defined]
+        or _unknown(f"{kind} parameter", statement.arg_name, classes[kind].__dataclass_fields__)
     )
     return next(filter(None, faults), "")
 
@@ -128,19 +179,9 @@ def _unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f"unknown gin {what} {name!r}" + (suggestion(name, known) or f"; choose from {options}")
 
 
-def _error(cause: str, text: str, path: Path | None, line: int) -> DrsparseError:
-    if path is None:
-        return DrsparseError(cause, path=f"--gin.{text.partition('=')[0].strip()}")
-    return DrsparseError(cause, path=path, line=line)
-
-
-def _bare(text: str) -> str:
-    """Returns gin without its strings and comments, line for line."""
-    return re.sub(rf"{_STRING}|#[^\n]*", "", text)
-
-
 def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
+    said = error.args[0] if isinstance(error, SyntaxError | tokenize.TokenError) else error
+    return str(said).strip().partition("\n")[0]
 
 
 def _quoted(binding: str) -> str:

@@ -4,6 +4,7 @@ import jax
 import pytest
 
 from drsparse.cli.main import main
+from drsparse.errors import DrsparseError
 from drsparse.files import shipped
 from drsparse.tasks.configuration import configure
 from tests import small
@@ -56,12 +57,25 @@ def test_a_required_macro_is_asked_for(capsys):
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [("BATCH_SIZ = 8", "unknown gin macro"), ("BATCH_SIZE = eight", "cannot read")],
+    [
+        ("BATCH_SIZ = 8", "unknown gin macro"),
+        ("CodecConfig.copy = false", "cannot read this gin: put a text in quotes, and write True"),
+        ("import seqio", "a config needs no import"),
+    ],
 )
 def test_a_slip_in_a_file_names_the_file_and_line(line, cause, tmp_path, capsys):
     (tmp_path / "mine.gin").write_text(f"# Mine, 100%\ninclude 'runs/demo.gin'\n\n{line}\n")
     assert main(["train", "--gin_file=mine.gin", f"--gin_search_paths={tmp_path}"]) == 2
     assert capsys.readouterr().err.startswith(f"{tmp_path / 'mine.gin'}:4: {cause}")
+
+
+def test_gins_blocks_and_indented_lines_are_read_and_checked(tmp_path):
+    text = "  include 'runs/demo.gin'\nMODEL_DIR = 'a'\ndecoder/StackConfig:\n  %s = 5\n"
+    (file := tmp_path / "mine.gin").write_text(text % "layers")
+    assert configure([str(file)]).task.network.decoder.layers == 5
+    file.write_text(text % "layer")
+    with pytest.raises(DrsparseError, match=r"mine\.gin:4: unknown gin StackConfig parameter"):
+        configure([str(file)])
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
