@@ -12,12 +12,12 @@ examples:
 import argparse
 import contextlib
 import shlex
-import signal
 import sys
 
 from drsparse import buckets
 from drsparse.cli.gin_flags import add_gin_flags, search_paths
 from drsparse.cli.logs import show_logs
+from drsparse.cli.termination import sigterm_as_interrupt
 from drsparse.errors import DrsparseError
 from drsparse.training.sweeps.folder import Folder
 from drsparse.training.sweeps.plan import Plan, make_plan
@@ -114,13 +114,10 @@ def _print_commands(plan: Plan, folder: Folder, flags: list[str]) -> None:
 
 
 def _run(plan: Plan, folder: Folder, flags: list[str], arguments: argparse.Namespace) -> None:
-    # So that `kill` too stops the job on its way out.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    claim = contextlib.nullcontext() if arguments.shared else folder.claimed()
     try:
-        with contextlib.nullcontext() if arguments.shared else folder.claimed():
+        with sigterm_as_interrupt(), claim:
             Runner(folder, flags, arguments.jobs).run(plan.jobs())
     except KeyboardInterrupt:
         print("stopped; the same command resumes", file=sys.stderr)
         raise
-    finally:
-        signal.signal(signal.SIGTERM, before)

@@ -14,12 +14,12 @@ examples:
 import argparse
 import contextlib
 import shlex
-import signal
 
 from drsparse import buckets
 from drsparse.cli.gin_flags import add_config_flags, search_paths
 from drsparse.cli.logs import show_logs
 from drsparse.cli.sweep import add_sweep_flags
+from drsparse.cli.termination import sigterm_as_interrupt
 from drsparse.errors import DrsparseError
 from drsparse.tpu import gcloud, homes, slices
 
@@ -49,13 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     show_logs()
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it cleans up too.
-    try:
-        return _ACTIONS[arguments.action](
-            arguments, gcloud.Place(arguments.project, arguments.zone)
-        )
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    place = gcloud.Place(arguments.project, arguments.zone)
+    with sigterm_as_interrupt():
+        return _ACTIONS[arguments.action](arguments, place)
 
 
 def _launch(arguments: argparse.Namespace, place: gcloud.Place) -> int:
