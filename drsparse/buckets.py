@@ -9,7 +9,7 @@ import functools
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -102,8 +102,8 @@ def local(path: Location, wanted: Callable[[str], object] = bool) -> Path:
     if not in_bucket(path):
         return Path(path).expanduser()
     copy = scratch() / Path(path).name
-    if is_folder(path):
-        download(path, copy, wanted)
+    if names := files(path):
+        download(path, copy, filter(wanted, names))
     else:
         with reaching(path) as storage:
             storage.get_file(path, str(copy))
@@ -116,9 +116,8 @@ def local_once(path: str) -> Path:
     return local(path)
 
 
-def download(url: Location, folder: Path, wanted: Callable[[str], object] = bool) -> None:
-    """Copies the wanted files of a bucket's folder to a local one."""
-    names = list(filter(wanted, files(url)))
+def download(url: Location, folder: Path, names: Iterable[str]) -> None:
+    """Copies some files of a bucket's folder to a local one."""
     with reaching(url) as storage:
         for name in names:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,8 @@
-"""A base for frozen settings that checks each value against its annotation."""
+"""Checks settings, from gin or from a stored file, against their annotations."""
 
 import dataclasses
 import typing
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -12,6 +12,8 @@ Positive = Annotated[int, msgspec.Meta(gt=0)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
 Magnitude = Annotated[float, msgspec.Meta(ge=0)]
+
+_Stored = TypeVar("_Stored")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,3 +32,21 @@ class Settings:
                     f"{type(self).__name__}.{name} cannot be {value!r}: "
                     + (cause[0].lower() + cause[1:]).replace("`", "")
                 ) from None
+
+
+class _Version(msgspec.Struct):
+    format_version: int
+
+
+def decode_stored(content: bytes, kind: type[_Stored], newest: int, path: object) -> _Stored:
+    """Returns the JSON of a file that drsparse wrote, unless it is damaged or of a later format."""
+    try:
+        if (version := msgspec.json.decode(content, type=_Version).format_version) > newest:
+            raise DrsparseError(
+                f"has format version {version}, and this drsparse reads up to {newest}; "
+                "upgrade drsparse",
+                path=path,
+            )
+        return msgspec.json.decode(content, type=kind)
+    except msgspec.DecodeError as error:
+        raise DrsparseError(f"is damaged: {error}", path=path) from None

@@ -63,6 +63,22 @@ def trainer(folder, *bindings):
     return configure(["runs/demo.gin"], [*TINY_RUN, f"MODEL_DIR={folder}", *bindings])
 
 
+def shrunk_lexical(folder, corpus, steps):
+    """Returns the flags that shrink a run of the lexical or the CCG parser, on two devices."""
+    bindings = {
+        "MODEL_DIR": folder,
+        "MIXTURE_OR_TASK_NAME": corpus,
+        "TRAIN_STEPS": steps,
+        "BATCH_SIZE": 2,
+        "Optimizer.warmup_steps": 5,
+        "Optimizer.learning_rate": 3e-3,
+        "Partitioning.devices": 2,
+        "encoder/StackConfig.layers": 1,
+        "linker/StackConfig.layers": 1,
+    }
+    return [f"--gin.{name}={value}" for name, value in bindings.items()]
+
+
 def cached(model_name, file):
     """Skips the test unless a pretrained model's file is already on this machine."""
     if not isinstance(huggingface_hub.try_to_load_from_cache(model_name, file), str):

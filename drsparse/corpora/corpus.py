@@ -57,9 +57,9 @@ def builders(name: str, data_dir: str | None, source: str | None = None) -> list
 
 def _copied(url: str, config: str) -> Path:
     """Copies a corpus's whole data sets from a bucket, since training reads them out of order."""
-    names, folder = map(Path, buckets.files(url)), buckets.scratch() / Path(url).name
-    whole = {n.parent for n in names if n.name == _INFO and config in ("", n.parts[0])}
-    buckets.download(url, folder, lambda name: Path(name).parent in whole)
+    names, folder = buckets.files(url), buckets.scratch() / Path(url).name
+    whole = {n.parent for n in map(Path, names) if n.name == _INFO and config in ("", n.parts[0])}
+    buckets.download(url, folder, (name for name in names if Path(name).parent in whole))
     return folder
 
 

@@ -16,6 +16,7 @@ from flax import traverse_util
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 from drsparse.files import replacing
+from drsparse.settings import decode_stored
 
 FORMAT_VERSION = 1
 SETTINGS = "model.json"
@@ -60,26 +61,17 @@ class Header(msgspec.Struct):
 
 
 def read_header(folder: Path) -> Header:
-    header = _decode(folder, (folder / SETTINGS).read_bytes(), Header)
-    if header.format_version > FORMAT_VERSION:
-        raise DrsparseError(
-            f"has format version {header.format_version}, and this drsparse reads up to "
-            f"{FORMAT_VERSION}; upgrade drsparse",
-            path=folder,
-        )
-    return header
+    return decode_stored(
+        (folder / SETTINGS).read_bytes(), Header, FORMAT_VERSION, folder / SETTINGS
+    )
 
 
 def read_settings(folder: Path, parser: str, kind: type[_Settings]) -> _Settings:
     header = read_header(folder)
     if header.parser != parser:
         raise DrsparseError(f"holds a model of kind {header.parser!r}, not {parser!r}", path=folder)
-    return _decode(folder, header.settings, kind)
-
-
-def _decode(folder: Path, content: bytes | msgspec.Raw, kind: type[_Settings]) -> _Settings:
     try:
-        return msgspec.json.decode(content, type=kind)
+        return msgspec.json.decode(header.settings, type=kind)
     except msgspec.DecodeError as error:
         raise DrsparseError(f"is damaged: {error}", path=folder / SETTINGS) from None
 
@@ -119,7 +111,9 @@ def read_facts(folder: Path) -> dict[str, Any]:
     if not (folder / WEIGHTS).exists():
         return {}
     with _open_weights(folder) as weights:
-        return dict(json.loads(weights.metadata()["facts"]))
+        if "facts" not in (metadata := weights.metadata() or {}):
+            raise DrsparseError("was not written by drsparse", path=folder / WEIGHTS)
+        return dict(json.loads(metadata["facts"]))
 
 
 def _open_weights(folder: Path) -> Any:
@@ -139,7 +133,7 @@ def export(
     folder = find(source)
     require_empty(target)
     if not buckets.in_bucket(target):
-        Path(target).mkdir(parents=True, exist_ok=True)
+        Path(target).expanduser().mkdir(parents=True, exist_ok=True)
     # The weights go last, since they are what makes a folder count as a model.
     for file in sorted(_files(folder), key=lambda file: file.name == WEIGHTS):
         if int8 and file.name == WEIGHTS:

@@ -1,6 +1,5 @@
 """The task of picking each word's lexical item, and of scoring the brackets of a derivation."""
 
-import contextlib
 import dataclasses
 import itertools
 import logging
@@ -157,9 +156,8 @@ class CcgTask(CorpusTask):
         return {"loss": (total, (items > 0).sum(dtype=jnp.float32)), **sums(measures)}
 
     def init(self, key: Array) -> Any:
-        with contextlib.closing(iter(self.batches(1, 0, 0, 1))) as batches:
-            batch = next(batches)
-        return self._prepared.tagger.network.init(key, batch, method=self._loss)["params"]
+        network = self._prepared.tagger.network
+        return network.init(key, self.first_batch(), method=self._loss)["params"]
 
     def pretrained(self) -> Mapping[str, np.ndarray]:
         return self.start.weights()

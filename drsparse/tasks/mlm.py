@@ -97,9 +97,12 @@ class MlmTask(CorpusTask):
             directory.write_settings(
                 folder, KIND, _Stored(*_Stored.write(folder, codec), self.network)
             )
-        self.__dict__["prepared"] = read_mlm(folder)
+        self.load(folder)
         if not any(map(self._examples, self.records("train"))):
             raise DrsparseError(f"no training term has a token of {self.masking.kinds} to mask")
+
+    def load(self, folder: Path) -> None:
+        self.__dict__["prepared"] = read_mlm(folder)
 
     def records(self, split: str) -> Any:
         if self.terms == "whole":

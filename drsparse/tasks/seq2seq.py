@@ -71,16 +71,23 @@ class Seq2SeqTask(CorpusTask):
         return parser
 
     def prepare(self, folder: Path) -> None:
-        known = (folder / directory.SETTINGS).exists()
-        if known:
-            model = storage.read(folder, self.KIND)[0]
+        if (folder / directory.SETTINGS).exists():
+            self.load(folder)
         else:
-            model = Seq2Seq(self.network, self._learn_codec())
-        by_sentence = not self.corpus.name.endswith("/document")
-        self.__dict__["parser"] = Seq2SeqParser(model, self.search, by_sentence=by_sentence)
-        if not known:
+            self._take(Seq2Seq(self.network, self._learn_codec()))
             self._count_examples()
-        storage.write(folder, model, self.search, by_sentence)
+        # Also on resuming, since the search may have changed.
+        storage.write(folder, self.parser.model, self.search, self._by_sentence)
+
+    def load(self, folder: Path) -> None:
+        self._take(storage.read(folder, self.KIND)[0])
+
+    def _take(self, model: Seq2Seq) -> None:
+        self.__dict__["parser"] = Seq2SeqParser(model, self.search, by_sentence=self._by_sentence)
+
+    @property
+    def _by_sentence(self) -> bool:
+        return not self.corpus.name.lower().endswith("/document")
 
     def _learn_codec(self) -> Codec:
         return learn_codec(self.corpus, self.vocabulary, self.codec)
@@ -117,10 +124,8 @@ class Seq2SeqTask(CorpusTask):
         return {path: values for weights in sources for path, values in weights.items()}
 
     def batches(self, size: int, seed: int, lane: int, lanes: int) -> grain.IterDataset[Any]:
-        records, lengths = (
-            self.corpus.split("train", ("id", "text", self.FIELD)),
-            _row_lengths(self.lengths),
-        )
+        records = self.corpus.split("train", ("id", "text", self.FIELD))
+        lengths = _row_lengths(self.lengths)
         return pipeline.batches(
             records, self._featurise, lengths, size, seed, self.pack, lane, lanes
         )

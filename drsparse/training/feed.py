@@ -6,10 +6,8 @@ position. A host reads the lanes that its devices need, and a checkpoint keeps e
 
 import contextlib
 import dataclasses
-import functools
 import gc
 import math
-import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -41,9 +39,6 @@ class Feed:
         positions: Where each lane had got to, if the run resumes.
         workers: How many processes read the lanes. With none, a thread does.
         folder: Where the task was prepared, for the workers.
-
-    Attributes:
-        waited: The seconds spent waiting for input so far.
     """
 
     def __init__(
@@ -61,14 +56,13 @@ class Feed:
         lanes = range(rows.start // size, -(-rows.stop // size))
         self._rows = slice(rows.start % size, rows.start % size + len(rows))
         self._positions: dict[int, Position] = {}
-        self.waited = 0.0
-        make = functools.partial(_prepared, dataclasses.replace(task), folder)  # type: ignore[type-var]
+        source = _in_worker(task, folder) if workers else lambda: task
         groups = np.array_split(np.array(lanes), min(max(workers, 1), len(lanes)))
         ahead = max(4, _ROWS_AHEAD // len(rows))
         self._readers = []
         for group in groups:
             starts = {lane: positions[lane] if positions else None for lane in group.tolist()}
-            own: Any = _Lanes(make if workers else lambda: task, size, seed, count, starts)
+            own: Any = _Lanes(source, size, seed, count, starts)
             if workers:
                 own = own.mp_prefetch(grain.MultiprocessingOptions(num_workers=1))
             own = grain.experimental.ThreadPrefetchIterDataset(own, prefetch_buffer_size=ahead)
@@ -77,9 +71,7 @@ class Feed:
             reader.start_prefetch()
 
     def __next__(self) -> Rows:
-        start = time.perf_counter()
         parts = [part for reader in self._readers for part in next(reader)]
-        self.waited += time.perf_counter() - start
         self._positions = {lane: position for lane, position, _ in parts}
         return jax.tree.map(lambda *x: np.concatenate(x)[self._rows], *(p[2] for p in parts))
 
@@ -94,10 +86,16 @@ class Feed:
         gc.collect()  # Grain's iterators fail noisily if they last until Python exits.
 
 
-def _prepared(task: Task, folder: Path) -> Task:
-    jax.config.update("jax_platforms", "cpu")  # The accelerator is the trainer's.
-    task.prepare(folder)
-    return task
+def _in_worker(task: Task, folder: Path) -> Callable[[], Task]:
+    """Returns what makes the task again in another process. Only its settings are sent."""
+    bare = dataclasses.replace(task)  # type: ignore[type-var]
+
+    def loaded() -> Task:
+        jax.config.update("jax_platforms", "cpu")  # The accelerator is the trainer's.
+        bare.load(folder)
+        return bare
+
+    return loaded
 
 
 class _Lanes(grain.IterDataset[Any]):

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import jax
 import msgspec
 import numpy as np
+from jax._src import distributed
 from jax.experimental import multihost_utils
 
 from drsparse.errors import DrsparseError
@@ -14,8 +15,11 @@ _Item = TypeVar("_Item")
 
 
 def is_leader() -> bool:
-    """Whether this is the one process that writes."""
-    return jax.process_index() == 0
+    """Whether this is the one process that writes and logs: the coordinator's.
+
+    On a TPU slice that is worker 0, whereas `jax.process_index` follows the chips' wiring.
+    """
+    return distributed.global_state.process_id == 0
 
 
 def gather(value: Any) -> list[Any]:
@@ -39,7 +43,7 @@ def on_leader(action: Callable[[], _Item]) -> _Item:
         result = action() if is_leader() else None
     except (DrsparseError, OSError) as error:
         failure = str(error)
-    result, failure = gather([result, failure])[0]
+    [(result, failure)] = filter(None, gather([result, failure] if is_leader() else None))
     if failure:
         raise DrsparseError(failure)
     return result

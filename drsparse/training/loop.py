@@ -55,8 +55,8 @@ class Loop:
     def run(self) -> None:
         trainer, start = self._trainer, self._start
         self._introduce()
-        unscored = not hosts.on_leader(lambda: self._metrics.has(start, trainer.eval_split))
-        if start and unscored and self._is_due(start, trainer.eval_period):
+        was_due = start and self._is_due(start, trainer.eval_period)
+        if was_due and not hosts.on_leader(lambda: self._metrics.is_start_scored):
             self._evaluate(start)
         with tqdm.tqdm(
             range(start + 1, trainer.train_steps + 1),
@@ -67,23 +67,24 @@ class Loop:
             maxinterval=math.inf,
             disable=not hosts.is_leader(),
         ) as steps:
-            recent = None
+            recent = window.Window()
             for step in steps:
                 self._set_profiler(step - start)
-                waited = self._feed.waited
-                batch = self._stepper.shard(next(self._feed))
+                with recent.waiting():
+                    rows = next(self._feed)
+                batch = self._stepper.shard(rows)
                 if step == start + 1:
                     flops = self._stepper.flops(batch)
                     step_seconds = flops / utilisation.peak_flops(trainer.partitioning.mesh)
-                recent = recent or window.Window(step_seconds)
                 self._state, measures = self._stepper.step(self._state, batch)
-                recent.add(measures, self._feed.waited - waited)
+                recent.add(measures)
                 stops = self._stopping.due(step)
                 periods = (trainer.log_period, trainer.eval_period, trainer.checkpoint_period)
                 if stops or any(self._is_due(step, period) for period in periods):
-                    report, recent = recent.report(step), None
+                    report = recent.report(step, step_seconds)
                     steps.set_postfix_str(window.summary(report), refresh=False)
                     self._record(step, report, stops)
+                    recent = window.Window()
 
     def _is_due(self, step: int, period: int) -> bool:
         return step % period == 0 or step == self._trainer.train_steps

@@ -6,29 +6,37 @@ from pathlib import Path
 
 import tensorboardX
 
-from drsparse.files import writing
+from drsparse.errors import DrsparseError
+from drsparse.files import replacing
 
 FILE, BOARD = "metrics.jsonl", "tensorboard"
 
 
 class MetricsWriter:
-    """Writes a run's metrics from the step after `start`. Any that were past it are dropped."""
+    """Writes a run's metrics from the step after `start`. Any that were past it are dropped.
+
+    Attributes:
+        is_start_scored: Whether scores follow the training line of step `start`.
+    """
 
     def __init__(self, folder: Path, start: int) -> None:
         self._path = folder / FILE
         self._path.touch()
         # What follows the last line feed is a line that a kill cut short.
-        lines = self._path.read_text(encoding="utf-8").split("\n")[:-1]
-        with writing(self._path) as stream:
-            stream.writelines(f"{line}\n" for line in lines if json.loads(line)["step"] <= start)
+        lines = self._path.read_bytes().split(b"\n")[:-1]
+        steps = [self._step(line, number) for number, line in enumerate(lines, 1)]
+        with replacing(self._path) as partial:
+            kept = (line for line, step in zip(lines, steps, strict=True) if step <= start)
+            partial.write_bytes(b"".join(line + b"\n" for line in kept))
+        self.is_start_scored = steps.count(start) > 1
         self._board = tensorboardX.SummaryWriter(str(folder / BOARD), purge_step=start + 1)
 
-    def has(self, step: int, split: str) -> bool:
-        """Whether a split was scored at a step. A training line has a learning rate."""
-        lines = map(json.loads, self._path.read_text(encoding="utf-8").splitlines())
-        return any(
-            (x["step"], x["split"]) == (step, split) and "learning_rate" not in x for x in lines
-        )
+    def _step(self, line: bytes, number: int) -> int:
+        try:
+            return int(json.loads(line)["step"])
+        except (LookupError, TypeError, ValueError):
+            cause = "is not a step's metrics; delete the line to go on"
+            raise DrsparseError(cause, path=self._path, line=number) from None
 
     def write(self, step: int, split: str, metrics: Mapping[str, float]) -> None:
         with self._path.open("a", encoding="utf-8") as stream:

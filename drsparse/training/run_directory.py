@@ -3,23 +3,54 @@
 import contextlib
 import json
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 from drsparse.files import writing
+from drsparse.settings import decode_stored
 from drsparse.training import hosts, locks, metrics
+from drsparse.training.task import Task
 
 FORMAT_VERSION = 2
-_RECORD, _CHECKPOINTS, _MODEL = "run.json", "checkpoints", "model"
+RECORD, _CHECKPOINTS, _MODEL = "run.json", "checkpoints", "model"
+
+
+class _Record(msgspec.Struct):
+    format_version: int
+    identity: dict[str, str]
 
 
 def check_location(model_dir: str) -> None:
     if not model_dir:
         raise DrsparseError("MODEL_DIR is empty; name a folder")
     buckets.in_bucket(model_dir)
+
+
+def check_contents(location: str, names: Iterable[str]) -> None:
+    """Raises unless a folder with these files is a run's, or has only hidden ones."""
+    visible = [name for name in names if not name.startswith(".")]
+    if visible and RECORD not in visible:
+        cause = "holds files that are not a run's; choose a new MODEL_DIR"
+        raise DrsparseError(cause, path=location)
+
+
+def kept_identity(location: str, record: bytes, identity: Mapping[str, str]) -> dict[str, str]:
+    """Returns the identity in a run's record, and raises unless `identity` can resume that run."""
+    path = buckets.join(location, RECORD)
+    kept = decode_stored(record, _Record, FORMAT_VERSION, path).identity
+    # Only what the record has, so that a setting added since does not shut its run out.
+    for name, theirs in kept.items():
+        if theirs != (ours := identity.get(name, "unset")):
+            raise DrsparseError(
+                f"holds another config's run, whose {name} is {theirs}, not {ours}; "
+                "choose a new MODEL_DIR, or resume with that run's config",
+                path=location,
+            )
+    return kept
 
 
 class Run:
@@ -39,17 +70,17 @@ class Run:
         self.checkpoints = buckets.join(home, _CHECKPOINTS)
         self._published: dict[str, tuple[int, int]] = {}
 
-    def prepare(self, action: Callable[[Path], None]) -> None:
+    def prepare(self, task: Task) -> None:
         """Has the leader fill the model's folder, then each other host read what it wrote."""
 
         def lead() -> None:
-            action(self.model)
+            task.prepare(self.model)
             self.publish()
 
         hosts.on_leader(lead)
         if not hosts.is_leader():
             shutil.copytree(buckets.local(buckets.join(self.location, _MODEL)), self.model)
-            action(self.model)
+            task.load(self.model)
 
     def publish(self) -> None:
         """Copies what has changed to the bucket, if the run is in one."""
@@ -57,7 +88,7 @@ class Run:
             return
         stamps = self._stamps()
         # The record first, and the metrics that say a model was saved after that model.
-        for name in sorted(stamps, key=lambda name: (name != _RECORD, name == metrics.FILE, name)):
+        for name in sorted(stamps, key=lambda name: (name != RECORD, name == metrics.FILE, name)):
             if self._published.get(name) != stamps[name]:
                 buckets.upload(self.folder / name, buckets.join(self.location, name))
         self._published = stamps
@@ -69,27 +100,27 @@ class Run:
     def _open(
         self, stack: contextlib.ExitStack, identity: Mapping[str, str], files: Mapping[str, str]
     ) -> None:
-        names = [name for name in buckets.files(self.location) if not name.startswith(".")]
-        if names and _RECORD not in names:
-            raise self._error("holds files that are not a run's; choose a new MODEL_DIR")
+        check_contents(self.location, buckets.files(self.location))
         try:
             stack.enter_context(locks.holding(self.location, patient=True))
         except locks.HeldError:
-            raise self._error("another process is training here; wait for it") from None
+            cause = "another process is training here; wait for it"
+            raise DrsparseError(cause, path=self.location) from None
         if self._remote:
             skipped = (".", f"{_CHECKPOINTS}/", f"{metrics.BOARD}/")
-            buckets.download(self.location, self.folder, lambda name: not name.startswith(skipped))
+            names = [name for name in buckets.files(self.location) if not name.startswith(skipped)]
+            buckets.download(self.location, self.folder, names)
             self._published = self._stamps()
-        record = self.folder / _RECORD
+        record = self.folder / RECORD
         # A start that failed before its first steps has left nothing worth keeping.
         if record.exists() and self._has_trained():
-            identity = self._checked(json.loads(record.read_bytes()), identity)
+            identity = kept_identity(self.location, record.read_bytes(), identity)
         else:
             for name in buckets.files(model := buckets.join(self.location, _MODEL)):
                 buckets.remove(buckets.join(model, name))
             shutil.rmtree(self.model, ignore_errors=True)
         content = json.dumps({"format_version": FORMAT_VERSION, "identity": identity}, indent=2)
-        for name, text in {_RECORD: content, **files}.items():
+        for name, text in {RECORD: content, **files}.items():
             with writing(self.folder / name) as stream:
                 stream.write(text)
         self.publish()
@@ -97,21 +128,6 @@ class Run:
     def _has_trained(self) -> bool:
         results = [*self.folder.glob(metrics.FILE), *self.model.glob("*.safetensors")]
         return any(file.stat().st_size for file in results) or any(buckets.files(self.checkpoints))
-
-    def _checked(self, record: dict[str, Any], identity: Mapping[str, str]) -> dict[str, str]:
-        if record["format_version"] > FORMAT_VERSION:
-            raise self._error("holds a run of a newer drsparse; upgrade drsparse")
-        # Only what the record has, so that a setting added since does not shut its run out.
-        for name, theirs in record["identity"].items():
-            if theirs != (ours := identity.get(name, "unset")):
-                raise self._error(
-                    f"holds another config's run, whose {name} is {theirs}, not {ours}; "
-                    "choose a new MODEL_DIR, or resume with that run's config"
-                )
-        return dict(record["identity"])
-
-    def _error(self, cause: str) -> DrsparseError:
-        return DrsparseError(cause, path=self.location)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,9 @@
 """All that the trainer knows of what it trains."""
 
 import abc
+import contextlib
+import shutil
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -20,7 +23,10 @@ def means(measures: Sequence[Measures]) -> dict[str, float]:
 
 
 class Task(abc.ABC):
-    """A data source, a model, a loss and a score. `prepare` comes before all but `fingerprint`."""
+    """A data source, a model, a loss and a score.
+
+    `prepare` or `load` comes before all but `fingerprint`.
+    """
 
     @abc.abstractmethod
     def fingerprint(self, eval_split: str) -> str:
@@ -29,6 +35,12 @@ class Task(abc.ABC):
     @abc.abstractmethod
     def prepare(self, folder: Path) -> None:
         """Learns what the model needs of the data, unless `folder` has that, and keeps it there."""
+
+    def load(self, folder: Path) -> None:
+        """Takes up a folder that another process has prepared, and writes nothing there."""
+        with tempfile.TemporaryDirectory(prefix="drsparse-") as scratch:
+            skipped = shutil.ignore_patterns(".*", "weights.*")  # Which the trainer is replacing.
+            self.prepare(Path(shutil.copytree(folder, Path(scratch, folder.name), ignore=skipped)))
 
     @abc.abstractmethod
     def init(self, key: Array) -> Any:
@@ -41,6 +53,11 @@ class Task(abc.ABC):
     @abc.abstractmethod
     def batches(self, size: int, seed: int, lane: int, lanes: int) -> grain.IterDataset[Any]:
         """Returns endless batches of `size` rows, from one of `lanes` shares of the examples."""
+
+    def first_batch(self) -> dict[str, np.ndarray]:
+        """Returns a batch of one row, for its shapes."""
+        with contextlib.closing(iter(self.batches(1, 0, 0, 1))) as batches:
+            return dict(next(batches))
 
     @abc.abstractmethod
     def loss(self, params: Any, batch: Mapping[str, Array], key: Array | None) -> Measures:

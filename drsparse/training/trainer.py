@@ -89,7 +89,7 @@ class Trainer(Settings):
         # The leader goes first, since an embedded corpus is built when it is first asked for.
         identity = hosts.on_leader(self.identity)
         with run_directory.claim(self.model_dir, identity, records) as run:
-            run.prepare(self.task.prepare)
+            run.prepare(self.task)
             with contextlib.ExitStack() as stack:
                 Loop(self, run, stack).run()
             return hosts.on_leader(lambda: self.task.saved_facts(run.model))
@@ -104,11 +104,10 @@ class Trainer(Settings):
         jax.eval_shape(stepper.step, stepper.shapes, self.batch_shapes())
 
     def batch_shapes(self) -> dict[str, jax.ShapeDtypeStruct]:
-        with contextlib.closing(iter(self.task.batches(1, 0, 0, 1))) as batches:
-            row, sharding = next(batches), self.partitioning.batch
+        sharding = self.partitioning.batch
         return {
             name: jax.ShapeDtypeStruct((self.batch_size, *x.shape[1:]), x.dtype, sharding=sharding)
-            for name, x in row.items()
+            for name, x in self.task.first_batch().items()
         }
 
     def check_batch(self, devices: int) -> None:

@@ -1,7 +1,9 @@
 """What the log says of the steps since its last line."""
 
+import contextlib
 import math
 import time
+from collections.abc import Iterator
 
 import jax
 
@@ -12,23 +14,29 @@ _STEPS_AHEAD = 2  # Enough to keep the devices busy, and few enough for the bar 
 
 
 class Window:
-    """Starts its clock when it is made.
+    """Starts its clock when it is made."""
 
-    Args:
-        step_seconds: How long a step's arithmetic would take at the devices' peak.
-    """
-
-    def __init__(self, step_seconds: float) -> None:
+    def __init__(self) -> None:
         self._measures: list[Measures] = []
-        self._start, self._step_seconds, self._waited = time.perf_counter(), step_seconds, 0.0
+        self._start, self._waited = time.perf_counter(), 0.0
 
-    def add(self, measures: Measures, waited: float) -> None:
+    @contextlib.contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Counts the time within as spent waiting for input."""
+        start = time.perf_counter()
+        yield
+        self._waited += time.perf_counter() - start
+
+    def add(self, measures: Measures) -> None:
         self._measures.append(measures)
-        self._waited += waited
         jax.block_until_ready(self._measures[-1 - _STEPS_AHEAD :][0])
 
-    def report(self, step: int) -> dict[str, float]:
-        """Returns the means and the speeds, and raises if training has diverged."""
+    def report(self, step: int, step_seconds: float) -> dict[str, float]:
+        """Returns the means and the speeds, and raises if training has diverged.
+
+        Args:
+            step_seconds: How long a step's arithmetic would take at the devices' peak.
+        """
         report, steps = means(self._measures), len(self._measures)
         if not all(map(math.isfinite, report.values())):
             raise DrsparseError(
@@ -40,7 +48,7 @@ class Window:
         return report | {
             "tokens_per_second": tokens / seconds,
             "input_wait": self._waited / seconds,
-            "flop_utilisation": self._step_seconds * steps / seconds,
+            "flop_utilisation": step_seconds * steps / seconds,
         }
 
 

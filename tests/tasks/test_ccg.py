@@ -13,7 +13,7 @@ from drsparse.logic.discourse import PASSAGE
 from drsparse.logic.wellformed import term_fault
 from drsparse.tasks import ccg_log_linear
 from drsparse.tasks.evaluation import metrics, predict
-from tests.small import MINILM, cached
+from tests.small import MINILM, cached, shrunk_lexical
 
 CONLL = "Tom\t-\t-\tPER\tn\nsleeps\t-\t-\tENS\ts:dcl\\np\n.\t-\t-\tNIL\t.\n\n"
 
@@ -83,18 +83,7 @@ def test_a_model_of_categories_alone_gives_derivations_but_no_meanings(tmp_path)
 
 def test_the_neural_parser_trains_on_a_mesh_and_loads(tmp_path, texts, capsys):
     cached(MINILM, "tokenizer.json")
-    bindings = {
-        "MODEL_DIR": tmp_path,
-        "MIXTURE_OR_TASK_NAME": "gmb_demo/sentence",
-        "TRAIN_STEPS": 40,
-        "BATCH_SIZE": 2,
-        "Optimizer.warmup_steps": 5,
-        "Optimizer.learning_rate": 3e-3,
-        "Partitioning.devices": 2,
-        "encoder/StackConfig.layers": 1,
-        "linker/StackConfig.layers": 1,
-    }
-    flags = [f"--gin.{name}={value}" for name, value in bindings.items()]
+    flags = shrunk_lexical(tmp_path, "gmb_demo/sentence", 40)
     assert main(["train", "--gin_file=runs/gmb_ccg.gin", *flags]) == 0
     best = json.loads(capsys.readouterr().out)
     assert (best["f1"] > 0.95, best["ill_formed"], best["documents"]) == (True, 0, 90)

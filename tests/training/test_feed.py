@@ -1,9 +1,13 @@
 import contextlib
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from drsparse.tasks.seq2seq import Seq2SeqTask
 from drsparse.training.feed import Feed
+from drsparse.training.task import Task
 from tests import small
 
 pytestmark = pytest.mark.xdist_group("feed")
@@ -32,6 +36,15 @@ def test_a_batch_is_the_same_on_any_number_of_hosts(read, hosts):
 
 def test_a_host_reads_only_its_own_lanes(read):
     assert (len(read(1, range(8, 16))[1]), len(read(1)[1])) == (2, 4)
+
+
+@pytest.mark.parametrize("load", [Task.load, Seq2SeqTask.load])
+def test_a_worker_writes_nothing_to_the_models_folder(tmp_path, load):
+    folder = shutil.copytree(Path(__file__).parents[1] / "stored/run-1/model", tmp_path / "model")
+    before = {file: file.stat().st_mtime_ns for file in folder.iterdir()}
+    load(task := small.trainer("unused").task, folder)
+    assert task.first_batch()["encoder_input_tokens"].shape == (1, 32)
+    assert {file: file.stat().st_mtime_ns for file in folder.iterdir()} == before
 
 
 @pytest.mark.parametrize("workers", [0, 2])

@@ -22,15 +22,25 @@ pytestmark = pytest.mark.xdist_group("hosts")
 STEPS = 16
 SETTINGS = ["DROPOUT_RATE=0.1", "Trainer.log_period=1", "SearchConfig.max_length=48"]
 SETTINGS += ["Optimizer.warmup_steps=2", f"TRAIN_STEPS={STEPS}"]
+# On a TPU slice, the process that JAX numbers 0 need not be the coordinator's, which leads.
+PROGRAM = """
+import sys
+from drsparse.cli.main import main
+from drsparse.training import hosts
+
+is_first = hosts.is_leader
+hosts.is_leader = lambda: not is_first()
+sys.exit(main())
+"""
 
 
 def start(folder, *words):
-    """Starts a command on two hosts of four devices."""
+    """Starts a command on two hosts of four devices, and returns the leader first."""
     address = f"--coordinator_address=127.0.0.1:{portpicker.pick_unused_port()}"
     command = [
         sys.executable,
-        "-m",
-        "drsparse",
+        "-c",
+        PROGRAM,
         *words,
         "--cpu_devices=4",
         address,
@@ -40,7 +50,7 @@ def start(folder, *words):
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
     return [
         subprocess.Popen([*command, f"--process_index={n}"], env=environment, text=True, **pipes)
-        for n in (0, 1)
+        for n in (1, 0)
     ]
 
 

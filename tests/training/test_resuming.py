@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import random
@@ -14,6 +15,7 @@ import pytest
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
 from drsparse.training import run_directory
+from drsparse.training.metrics import MetricsWriter
 from drsparse.training.optimizer import Optimizer
 from tests import small
 
@@ -126,6 +128,22 @@ def test_another_configs_run_is_refused_and_left_as_it_is(run):
 def test_a_run_may_go_on_for_longer_or_on_another_mesh(run):
     changes = ["TRAIN_STEPS=9999", "Partitioning.num_partitions=2", "SearchConfig.beams=2"]
     assert small.trainer(run, *changes).identity() == small.trainer(run).identity()
+
+
+def test_a_damaged_record_is_named(run):
+    (run / "run.json").write_text("{")
+    with pytest.raises(DrsparseError, match=r"run\.json: is damaged"):
+        small.trainer(run).train()
+
+
+@pytest.mark.parametrize(("splits", "is_scored"), [(["train"], False), (["train", "train"], True)])
+def test_resuming_knows_whether_its_step_was_scored(tmp_path, splits, is_scored):
+    with contextlib.closing(MetricsWriter(tmp_path, 0)) as writer:
+        for step, split in [(1, "dev"), *((2, split) for split in splits), (3, "train")]:
+            writer.write(step, split, {"loss": 1})
+    with contextlib.closing(MetricsWriter(tmp_path, 2)) as writer:
+        assert writer.is_start_scored == is_scored
+    assert losses(tmp_path)[-1][0] == 2
 
 
 def test_a_folder_of_other_files_is_refused(tmp_path):

@@ -1,6 +1,5 @@
 """The task of picking each word's template, and linking and filling the nodes."""
 
-import contextlib
 import dataclasses
 import functools
 import itertools
@@ -124,10 +123,8 @@ class LexicalTask(CorpusTask):
         return featurise(self.model, graph, self.noise, chance)
 
     def init(self, key: Array) -> Any:
-        with contextlib.closing(iter(self.batches(1, 0, 0, 1))) as batches:
-            batch = next(batches)
         method = functools.partial(loss, self.model, 0)
-        return self.model.network.init(key, batch, method=method)["params"]
+        return self.model.network.init(key, self.first_batch(), method=method)["params"]
 
     def pretrained(self) -> Mapping[str, np.ndarray]:
         return self.start.weights()

@@ -10,6 +10,7 @@ import msgspec
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 from drsparse.files import replacing
+from drsparse.settings import decode_stored
 from drsparse.training import locks
 from drsparse.training.sweeps.plan import Job
 
@@ -31,10 +32,6 @@ class Outcome(msgspec.Struct, kw_only=True):
     seconds: float
     result: dict[str, Any] | None = None
     failure: str | None = None
-
-
-class _Version(msgspec.Struct):
-    format_version: int
 
 
 class Folder:
@@ -61,12 +58,7 @@ class Folder:
         """Returns how a job last ended, unless it never has."""
         if (content := buckets.read(path := self._record(job))) is None:
             return None
-        try:
-            if msgspec.json.decode(content, type=_Version).format_version > FORMAT_VERSION:
-                raise DrsparseError("is from a newer drsparse; upgrade drsparse", path=path)
-            return msgspec.json.decode(content, type=Outcome)
-        except msgspec.DecodeError as error:
-            raise DrsparseError(f"is damaged ({error}); delete it to go on", path=path) from None
+        return decode_stored(content, Outcome, FORMAT_VERSION, path)
 
     def is_done(self, job: Job) -> bool:
         outcome = self.outcome(job)

@@ -5,26 +5,14 @@ import json
 import drsparse
 from drsparse.cli.main import main
 from drsparse.logic.checking import failures
-from tests.small import MINILM, cached
+from tests.small import MINILM, cached, shrunk_lexical
 
 
 def test_a_clause_parser_trains_on_a_mesh_and_exports_in_8_bits(corpora, tmp_path, capsys):
     cached(MINILM, "tokenizer.json")
     source = corpora / "pmb/2.2.0/en/gold/dev.txt"
     assert main(["data", "own", "--source", str(source), "--data-dir", str(tmp_path)]) == 0
-    bindings = {
-        "MODEL_DIR": tmp_path / "run",
-        "MIXTURE_OR_TASK_NAME": "own",
-        "TRAIN_STEPS": 60,
-        "BATCH_SIZE": 2,
-        "Trainer.eval_split": "train",
-        "Optimizer.warmup_steps": 5,
-        "Optimizer.learning_rate": 3e-3,
-        "Partitioning.devices": 2,
-        "encoder/StackConfig.layers": 1,
-        "linker/StackConfig.layers": 1,
-    }
-    flags = [f"--gin.{name}={value}" for name, value in bindings.items()]
+    flags = [*shrunk_lexical(tmp_path / "run", "own", 60), "--gin.Trainer.eval_split=train"]
     capsys.readouterr()
     assert (
         main(["train", "--gin_file=runs/pmb2_clauses.gin", f"--tfds_data_dir={tmp_path}", *flags])
