@@ -75,6 +75,15 @@ class Place:
         return json.loads(run(*self.words(group, verb, *rest, "--format=json")))
 
 
+def names(url: str) -> list[str]:
+    """Returns the names of the files and folders that lie directly in a bucket's folder."""
+    try:
+        found = run("storage", "ls", f"{url}/").splitlines()
+    except AbsentError:
+        return []
+    return list(filter(None, (line.removeprefix(f"{url}/") for line in found)))
+
+
 def read(url: str) -> str | None:
     """Returns the text of a file in a bucket, unless there is none."""
     try:

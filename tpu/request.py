@@ -13,10 +13,12 @@ from drsparse import buckets
 from drsparse.errors import DrsparseError
 from drsparse.files import read_text
 from drsparse.tasks.stages import Describer
+from drsparse.training import metrics, run_directory
 from drsparse.training.config import Config
 from drsparse.training.sweeps.plan import make_plan
 from drsparse.training.sweeps.spec import Sweep, find_sweep, read_sweep, with_flags
 
+from . import gcloud
 from .accelerators import Accelerator
 
 CONFIGS = "configs"  # The bundle's folder of them.
@@ -52,6 +54,7 @@ class Request(NamedTuple):
         configs: Files for the bundle, each name with its text.
         data: Local folders, each with its place in the bucket.
         digest: Changes whenever the job does.
+        identity: What a run that is in the bucket must share with a single run, if it was found.
     """
 
     words: list[str]
@@ -60,6 +63,7 @@ class Request(NamedTuple):
     configs: dict[str, str]
     data: dict[Path, str]
     digest: str
+    identity: dict[str, str] | None
 
 
 class _Checker(Describer):
@@ -94,6 +98,7 @@ def check(flags: Flags, accelerator: Accelerator, thorough: bool = True) -> Requ
     }
     words = [f"--gin_file={CONFIGS}/{name}" for name in configs]
     words += [f"--gin_bindings={binding}" for binding in flags.bindings]
+    identity = None
     if flags.is_sweep:
         output = _lasting(flags.output or "", "give the sweep -o gs://BUCKET/FOLDER")
         words = [*_sweep(flags, accelerator, checker, configs), f"--output={output}", *words]
@@ -104,6 +109,7 @@ def check(flags: Flags, accelerator: Accelerator, thorough: bool = True) -> Requ
         output = _lasting(checker.built.model_dir, "set --gin.MODEL_DIR=gs://BUCKET/FOLDER")
         words = ["train", *words, *["--tpu_slice"] * (accelerator.hosts > 1)]
         if thorough:
+            identity = checker.built.identity()
             _rehearse(flags, accelerator)
     home = buckets.join(output, ".tpu")
     data = {
@@ -114,9 +120,20 @@ def check(flags: Flags, accelerator: Accelerator, thorough: bool = True) -> Requ
     if data_dir := buckets.join(home, "data") if data else flags.data_dir:
         words += [f"--tfds_data_dir={data_dir}"] * buckets.in_bucket(data_dir)
     facts = repr((words, checker.descriptions, accelerator.name))
-    return Request(
-        words, output, home, configs, data, hashlib.sha256(facts.encode()).hexdigest()[:12]
-    )
+    digest = hashlib.sha256(facts.encode()).hexdigest()[:12]
+    return Request(words, output, home, configs, data, digest, identity)
+
+
+def check_bucket(request: Request) -> None:
+    """Raises what the slice would, if MODEL_DIR holds anything that this job cannot resume."""
+    if not request.identity:
+        return
+    folder = request.output
+    run_directory.check_contents(folder, names := gcloud.names(folder))
+    # A run without metrics has not trained, and gives way to any other.
+    if metrics.FILE in names and gcloud.read(buckets.join(folder, metrics.FILE)):
+        record = gcloud.read(buckets.join(folder, run_directory.RECORD)) or ""
+        run_directory.kept_identity(folder, record.encode(), request.identity)
 
 
 def _lasting(folder: str, advice: str) -> str:

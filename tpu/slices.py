@@ -10,7 +10,10 @@ from . import gcloud
 VM, QUEUED = "tpu-vm", "queued-resources"
 NAME_LABEL, JOB_LABEL = "drsparse-name", "drsparse-job"
 POLL_SECONDS = 20.0
-_DELETIONS = 6  # A slice that is still being made cannot be deleted yet.
+_DELETIONS = 6
+_BUSY_POLLS = 60
+# The cloud refuses to delete a slice in these states, each of which can last for minutes.
+_BUSY = {"CREATING", "PROVISIONING", "SUSPENDING", "DELETING"}
 _LOST = {"PREEMPTED", "TERMINATED", "STOPPED", "SUSPENDING", "SUSPENDED"}
 _log = logging.getLogger(__name__)
 
@@ -21,6 +24,7 @@ class Seen(NamedTuple):
     Attributes:
         home: The bucket's folder of the slice's log and exit status, if drsparse made it.
         failure: Why a queued request failed, if it did.
+        is_withdrawn: Whether a user, and not the service, took a queued request's machine away.
     """
 
     state: str
@@ -28,6 +32,7 @@ class Seen(NamedTuple):
     home: str
     accelerator: str
     failure: str
+    is_withdrawn: bool
 
     @property
     def is_up(self) -> bool:
@@ -39,17 +44,18 @@ class Seen(NamedTuple):
 
 
 def _seen(facts: dict[str, Any]) -> Seen:
-    state, node, failure = facts.get("state", "UNKNOWN"), facts, ""
+    state, node, failure, initiator = facts.get("state", "UNKNOWN"), facts, "", None
     if isinstance(state, dict):
         node = facts.get("tpu", {}).get("nodeSpec", [{}])[0].get("node", {})
         failure = state.get("failedData", {}).get("error", {}).get("message", "no reason given")
-        state = state.get("state", "UNKNOWN")
+        state, initiator = state.get("state", "UNKNOWN"), state.get("stateInitiator")
     return Seen(
         state,
         node.get("labels", {}),
         node.get("description", ""),
         node.get("acceleratorType", "a slice"),
         failure if state == "FAILED" else "",
+        state in _LOST and initiator == "USER",
     )
 
 
@@ -72,17 +78,24 @@ class Slice:
 
     def delete(self, job: str) -> bool:
         """Deletes the slice if it is that job's. Returns whether no such slice is left."""
-        cause = "it is still there"
+        cause, attempts, polls = "it is still there", 0, 0
         try:
-            for attempt in range(_DELETIONS):
+            while attempts < _DELETIONS and polls < _BUSY_POLLS:
                 try:
                     if not (seen := self.look()) or seen.labels.get(JOB_LABEL) != job:
                         return True
+                    if seen.state in _BUSY:
+                        cause, polls = f"it is still {seen.state}", polls + 1
+                        if polls == 1:
+                            _log.info("%s is %s; waiting to see it deleted", self.name, seen.state)
+                        time.sleep(POLL_SECONDS)
+                        continue
                     _log.info("deleting %s", self.name)
                     gcloud.run(*self.deletion())
                 except gcloud.GcloudError as error:
                     cause = str(error)
-                    time.sleep(POLL_SECONDS * (attempt + 1 < _DELETIONS))
+                    time.sleep(POLL_SECONDS * (attempts + 1 < _DELETIONS))
+                attempts += 1
         except KeyboardInterrupt:
             cause = "interrupted"
         _log.error(

@@ -19,7 +19,7 @@ send_log() { cp "$log" "$log.$BASHPID" && cloud storage cp "$log.$BASHPID" "$hom
 work() {
     set -e
     gcloud "${describe[@]}" >/dev/null || {
-        echo "this machine's service account cannot manage TPUs, so it could not delete itself"
+        echo "this machine's gcloud or account cannot manage TPUs, so it could not delete itself"
         exit 2
     }
     if [ ! -e installed ]; then

@@ -10,6 +10,7 @@ from drsparse.errors import DrsparseError
 
 from . import gcloud, homes, slices
 from .launch import Launch
+from .request import check_bucket
 from .slices import JOB_LABEL, QUEUED, VM, Seen, Slice
 
 # In polls, which are 20 seconds apart.
@@ -94,6 +95,7 @@ class Supervisor:
 
     def _create(self, each: _Followed) -> None:
         if not self._staged:
+            check_bucket(self._launch.request)
             _log.info("staging code and data in %s", self._launch.request.home)
             self._launch.write_files()
             for words in self._launch.staging():
@@ -135,7 +137,7 @@ class Supervisor:
         self._show_log(each)
         if status:
             self._end(each, status, homes.ending(status))
-        elif not seen or seen.labels.get(JOB_LABEL) != self._job:
+        elif not seen or seen.is_withdrawn or seen.labels.get(JOB_LABEL) != self._job:
             self._end(each, homes.STOPPED, "was deleted by someone else")
         elif seen.failure:
             self._end(each, "failed", f"got no machine: {seen.failure}")

@@ -52,12 +52,26 @@ def write(path, content):
     partial.replace(path)
 
 
+def listing(url):
+    every = (f"gs://{urllib.parse.unquote(file.name)}" for file in CLOUD.glob("storage/[!.]*"))
+    inside = [name.removeprefix(url) for name in every if name.startswith(url)]
+    if not inside:
+        fail("One or more URLs matched no objects.")
+    print(*sorted({url + "".join(name.partition("/")[:2]) for name in inside}), sep="\n")
+
+
 def storage(verb, *words):
+    known = {"--recursive", "--delete-unmatched-destination-objects"} if verb == "rsync" else set()
+    for word in {word for word in words if word.startswith("--")} - known:
+        fail(f"unrecognized arguments: {word}", 2)
     paths = [word for word in words if not word.startswith("--")]
     if any(p.startswith("gs://") and not p.startswith("gs://bucket/") for p in paths):
         fail(f"gs://{paths[-1].split('/')[2]} not found: 404.")
     if "ON_VM" in os.environ and fault("vm-storage"):
         fail("HTTPError 403: the service account does not have storage.objects.get access")
+    if verb == "ls":
+        listing(paths[0])
+        return
     source, target = (blob(p) if p.startswith("gs://") else Path(p) for p in (paths[0], paths[-1]))
     if paths[0] != "-" and not source.exists():
         fail(f"The following URLs matched no objects or files:\n-{paths[0]}")
@@ -145,6 +159,9 @@ def create(group, flags, path):
         dict(p.split("=") for p in t.split(",")) for t in (flags.labels, flags.metadata_from_file)
     )
     assert all(re.fullmatch(r"[a-z0-9_-]{1,63}", text) for pair in labels.items() for text in pair)
+    assert re.fullmatch(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?", flags.name)
+    assert len(flags.description) <= 512
+    assert all(Path(file).stat().st_size <= 256 * 1024 for file in files.values())
     node = {
         "name": path.replace("queuedResources", "nodes"),
         "state": "READY",
@@ -157,18 +174,17 @@ def create(group, flags, path):
     if group == QUEUED:
         request = {"tpu": {"nodeSpec": [{"nodeId": flags.node_id, "node": node}]}}
         save(QUEUED, flags.name, {"name": path, **request, "state": {"state": "ACCEPTED"}})
-    elif fault("slow-create"):
-        save(VM, flags.name, node | {"state": "CREATING"})
-        time.sleep(60)
     else:
         boot(flags.name, node)
 
 
 def advance(name, facts):
     """Moves a waiting request on."""
-    if facts["state"]["state"] not in ("ACCEPTED", "WAITING_FOR_RESOURCES"):
+    if facts["state"]["state"] not in ("ACCEPTED", "WAITING_FOR_RESOURCES", "PROVISIONING"):
         return
-    facts["state"] = {"state": "WAITING_FOR_RESOURCES" if fault("capacity") else "ACTIVE"}
+    facts["state"] = {"state": "PROVISIONING" if fault("provisioning") else "ACTIVE"}
+    if fault("capacity"):
+        facts["state"] = {"state": "WAITING_FOR_RESOURCES"}
     if fault("expired"):
         facts["state"] = {
             "state": "FAILED",
@@ -179,11 +195,15 @@ def advance(name, facts):
         boot(name, facts["tpu"]["nodeSpec"][0]["node"])
 
 
-def delete(group, flags):
+def delete(group, flags, facts):
     if fault("delete"):
         fail("UNAVAILABLE: The service is currently unavailable.")
-    if group == QUEUED and load(VM, flags.name) and not flags.force:
-        fail("FAILED_PRECONDITION: DeleteQueuedResource is not supported when state is ACTIVE")
+    state = facts["state"]["state"] if group == QUEUED else facts["state"]
+    if state == "PROVISIONING" or (state == "ACTIVE" and not flags.force):
+        message = f"DeleteQueuedResource is not supported when state is {state}"
+        fail(json.dumps({"code": 9, "message": message}, indent=2))
+    if state == "DELETING":
+        fail("ABORTED: unable to queue the operation")
     for each in {group, VM}:
         record(each, flags.name).unlink(missing_ok=True)
     power_off(flags.name)
@@ -217,9 +237,11 @@ def tpus(group, verb, *words):
     elif verb == "describe":
         if group == QUEUED:
             advance(flags.name, facts)
+        elif facts["state"] == "DELETING" and not fault("deleting"):
+            record(group, flags.name).unlink()
         print(json.dumps(facts))
     elif verb == "delete":
-        delete(group, flags)
+        delete(group, flags, facts)
     elif fault("ssh"):
         fail("[/usr/bin/ssh] exited with return code [255].", 255)
     else:

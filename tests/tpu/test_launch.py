@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jax
 import pytest
-from drsparse.tpu import bundle, gcloud, launch, request, supervisor
+from drsparse.tpu import bundle, gcloud, launch, request, slices, supervisor
 
 from drsparse.cli.main import main
 from tests.tpu import fake_gcloud
@@ -167,6 +167,53 @@ def test_a_slice_that_cannot_be_deleted_is_announced(cloud, capsys, monkeypatch,
     said = capsys.readouterr().err
     assert "job MAY STILL EXIST" in said
     assert "gcloud compute tpus tpu-vm delete job --project=p --zone=z" in said
+
+
+def test_a_request_that_is_being_provisioned_is_deleted_once_it_can_be(cloud, monkeypatch):
+    cloud.job(WAITS)
+    cloud.fault("provisioning", 5)
+    monkeypatch.setattr(slices, "_DELETIONS", 2)
+    interrupt(monkeypatch, lambda call: "describe" in call and cloud.slices())
+    assert tpu("launch", *TRAIN, "--queued") == 130
+    assert cloud.slices() == []
+
+
+def test_a_slice_that_is_slowly_deleting_itself_is_no_failure(cloud, monkeypatch):
+    monkeypatch.setattr(slices, "_DELETIONS", 2)
+    cloud.fault("deleting", 4)
+    facts = {"name": "nodes/job", "state": "DELETING", "labels": {slices.JOB_LABEL: "ours"}}
+    fake_gcloud.save(fake_gcloud.VM, "job", facts)
+    assert slices.Slice(gcloud.Place("p", "z"), slices.VM, "job").delete("ours")
+    assert (cloud.slices(), cloud.calls("delete")) == ([], [])
+
+
+def test_a_request_that_its_user_withdraws_is_not_replaced(cloud, capsys):
+    cloud.fault("capacity")
+    assert tpu("launch", *TRAIN, "--queued", "--detach") == 0
+    withdrawn = {"state": {"state": "SUSPENDED", "stateInitiator": "USER"}}
+    fake_gcloud.save(slices.QUEUED, "job", fake_gcloud.load(slices.QUEUED, "job") | withdrawn)
+    (cloud.root / "faults/capacity").unlink()
+    assert tpu("launch", *TRAIN, "--queued") == 1
+    assert "deleted by someone else" in capsys.readouterr().err
+    assert (len(cloud.calls("create")), cloud.slices()) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"notes/thesis.tex": ""}, "not a run's"),
+        (
+            {"run.json": '{"format_version": 2, "identity": {"seed": "7"}}', "metrics.jsonl": "{}"},
+            "whose seed is 7, not 0",
+        ),
+    ],
+)
+def test_no_slice_is_made_for_a_folder_that_it_would_refuse(cloud, capsys, files, message):
+    for name, text in files.items():
+        fake_gcloud.blob(f"gs://bucket/run/{name}").write_text(text)
+    assert tpu("launch", *TRAIN) == 2
+    assert message in capsys.readouterr().err
+    assert cloud.calls("create") == []
 
 
 def test_a_slice_that_is_not_ours_is_never_touched(cloud, capsys):
