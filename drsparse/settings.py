@@ -10,6 +10,7 @@ from drsparse.errors import DrsparseError
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
+Seed = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]  # Grain takes no larger one.
 Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
 Magnitude = Annotated[float, msgspec.Meta(ge=0)]
 

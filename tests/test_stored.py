@@ -35,6 +35,15 @@ def test_a_run_of_version_2_resumes_with_the_batch_that_was_next(tmp_path):
     assert (step["step"], step["loss"]) == (21, pytest.approx(1.46867, abs=1e-4))
 
 
+@pytest.mark.parametrize("lost", ["state/ocdbt.process_0/d", "position"])
+def test_a_checkpoint_that_was_copied_in_part_is_named(tmp_path, lost):
+    folder = shutil.copytree(STORED / "run-2", tmp_path / "run")
+    shutil.rmtree(folder / "checkpoints/20" / lost)
+    bindings = [f"MODEL_DIR={folder}", "Partitioning.devices=1"]
+    with pytest.raises(drsparse.DrsparseError, match="checkpoints/20: cannot be restored"):
+        configure([str(folder / "config.gin")], bindings, data_dir=DATA).train()
+
+
 def test_a_data_set_of_version_1_opens():
     corpus = Corpus("gmb/sentence", DATA)
     first, *others = corpus.entries("dev")

@@ -2,6 +2,7 @@
 
 import orbax.checkpoint as ocp
 
+from drsparse.errors import DrsparseError
 from drsparse.training.feed import Position
 from drsparse.training.step import State
 
@@ -13,7 +14,9 @@ class Checkpoints:
     """
 
     def __init__(self, folder: str, keep: int) -> None:
-        options = ocp.CheckpointManagerOptions(max_to_keep=keep, cleanup_tmp_directories=True)
+        options = ocp.CheckpointManagerOptions(
+            preservation_policy=ocp.checkpoint_managers.LatestN(keep), cleanup_tmp_directories=True
+        )
         self._manager = ocp.CheckpointManager(folder, options=options)
 
     def save(self, step: int, state: State, positions: list[Position]) -> None:
@@ -26,7 +29,15 @@ class Checkpoints:
         if (step := self._manager.latest_step()) is None:
             return None
         parts = {"state": ocp.args.StandardRestore(shapes), "position": ocp.args.JsonRestore()}
-        restored = self._manager.restore(step, args=ocp.args.Composite(**parts))
+        try:
+            restored = self._manager.restore(step, args=ocp.args.Composite(**parts))
+        except Exception as error:  # Orbax passes on TensorStore's failures as a bare Exception.
+            said = str(error).strip().partition("\n")[0][:200]
+            raise DrsparseError(
+                f"cannot be restored ({said}); if it is damaged, copy it again, or delete it to "
+                "resume from the one before",
+                path=self._manager.directory / str(step),
+            ) from None
         position = restored["position"]
         return restored["state"], position.get("lanes", [position])  # Version 1 had one lane.
 

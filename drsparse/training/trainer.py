@@ -10,7 +10,7 @@ import jax
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError
-from drsparse.settings import Count, Positive, Settings
+from drsparse.settings import Count, Positive, Seed, Settings
 from drsparse.training import hosts, run_directory
 from drsparse.training.loop import Loop
 from drsparse.training.optimizer import Optimizer
@@ -43,7 +43,7 @@ class Trainer(Settings):
     optimizer: Optimizer = dataclasses.field(default_factory=Optimizer)
     partitioning: Partitioning = dataclasses.field(default_factory=Partitioning)
     microbatches: Positive = 1
-    seed: Count = 0
+    seed: Seed = 0
     eval_split: str = "dev"
     eval_period: Positive = 1000
     checkpoint_period: Positive = 1000
