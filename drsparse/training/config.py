@@ -14,7 +14,7 @@ from drsparse import buckets
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.files import read_text, shipped
 
-_INCLUDE = re.compile(r"""^[ \t]*include[ \t]*(?P<file>'[^'\n]*'|"[^"\n]*")[^\n]*""", re.MULTILINE)
+_INCLUDE = re.compile(r"""^[ \t]*include[ \t]*(?P<file>'[^'\n]*'|"[^"\n]*")[ \t]*(#.*)?$""", re.M)
 
 
 class _Piece(NamedTuple):
@@ -24,10 +24,11 @@ class _Piece(NamedTuple):
     path: Path | None = None
     line: int = 1
 
-    def error(self, cause: str, own_line: int = 1) -> DrsparseError:
+    def error(self, cause: str, own_line: int, column: int | None = None) -> DrsparseError:
         if self.path is None:
             return DrsparseError(cause, path=f"--gin.{self.text.partition('=')[0].strip()}")
-        return DrsparseError(cause, path=self.path, line=self.line + own_line - 1)
+        line, source = self.line + own_line - 1, "".join(self.text.split("\n")[own_line - 1 :][:1])
+        return DrsparseError(cause, path=self.path, line=line, column=column, source=source)
 
     @contextlib.contextmanager
     def parsing(self) -> Iterator[None]:
@@ -37,8 +38,13 @@ class _Piece(NamedTuple):
             cause = _first_line(error)
             if cause.startswith("malformed node"):
                 cause = "put a text in quotes, and write True, False and None with a capital"
-            line = getattr(error, "lineno", None) or 1
-            raise self.error(f"cannot read this gin: {cause}", line) from None
+            line, column = getattr(error, "lineno", None) or 1, None
+            if isinstance(error, tokenize.TokenError):
+                line = min(error.args[1][0], self.text.rstrip().count("\n") + 1)
+                cause = cause.replace("EOF in multi-line statement", "a bracket is never closed")
+            elif isinstance(error, SyntaxError) and error.offset is not None:
+                column = error.offset + 1
+            raise self.error(f"cannot read this gin: {cause}", line, column) from None
 
 
 class _Uses(config_parser.ParserDelegate):

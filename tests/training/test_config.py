@@ -25,6 +25,7 @@ from tests import small
         ("--gin.Trainer.seed=%RANDOM_SED", "did you mean 'RANDOM_SEED'?"),
         ("--gin.TRAIN_STEPS=many", "train_steps cannot be 'many': expected int"),
         ("--gin.TRAIN_STEPS=0", "train_steps cannot be 0: expected int >= 1"),
+        ("--gin.RANDOM_SEED=20270102113444", "expected int <= 4294967295"),
         ("--gin.TRAIN_STEPS", "write --gin.TRAIN_STEPS=VALUE"),
         ("--gin.TASK_FEATURE_LENGTHS={'inputs': 1", "cannot read this gin"),
         ("--gin.TransformerConfig.tying=threeway", "choose from ('three_way', 'two_way', 'none'"),
@@ -58,15 +59,18 @@ def test_a_required_macro_is_asked_for(capsys):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("BATCH_SIZ = 8", "unknown gin macro"),
-        ("CodecConfig.copy = false", "cannot read this gin: put a text in quotes, and write True"),
-        ("import seqio", "a config needs no import"),
+        ("BATCH_SIZ = 8", " unknown gin macro"),
+        ("CodecConfig.copy = false", "20: cannot read this gin: put a text in quotes, and write"),
+        ("TRAIN_STEPS = 1,000", "16: cannot read this gin"),
+        ("TRAIN_STEPS = [1,", " cannot read this gin"),
+        ("include 'runs/demo.gin' TRAIN_STEPS = 5", "25: cannot read this gin"),
+        ("import seqio", " a config needs no import"),
     ],
 )
 def test_a_slip_in_a_file_names_the_file_and_line(line, cause, tmp_path, capsys):
     (tmp_path / "mine.gin").write_text(f"# Mine, 100%\ninclude 'runs/demo.gin'\n\n{line}\n")
     assert main(["train", "--gin_file=mine.gin", f"--gin_search_paths={tmp_path}"]) == 2
-    assert capsys.readouterr().err.startswith(f"{tmp_path / 'mine.gin'}:4: {cause}")
+    assert capsys.readouterr().err.startswith(f"{tmp_path / 'mine.gin'}:4:{cause}")
 
 
 def test_gins_blocks_and_indented_lines_are_read_and_checked(tmp_path):

@@ -1,6 +1,7 @@
 import contextlib
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -45,6 +46,14 @@ def test_a_worker_writes_nothing_to_the_models_folder(tmp_path, load):
     load(task := small.trainer("unused").task, folder)
     assert task.first_batch()["encoder_input_tokens"].shape == (1, 32)
     assert {file: file.stat().st_mtime_ns for file in folder.iterdir()} == before
+
+
+def test_a_task_is_loaded_from_every_file_but_the_weights_in_training(tmp_path):
+    for name in ("weights.safetensors", "log_linear.safetensors", ".half-written"):
+        (tmp_path / name).touch()
+    seen = []
+    Task.load(SimpleNamespace(prepare=lambda folder: seen.extend(folder.iterdir())), tmp_path)
+    assert [file.name for file in seen] == ["log_linear.safetensors"]
 
 
 @pytest.mark.parametrize("workers", [0, 2])
