@@ -81,7 +81,8 @@ def names(url: str) -> list[str]:
         found = run("storage", "ls", f"{url}/").splitlines()
     except AbsentError:
         return []
-    return list(filter(None, (line.removeprefix(f"{url}/") for line in found)))
+    # A folder that the console made is an object too. Then it is listed, and so is a heading.
+    return [name for line in found if (name := line.removeprefix(f"{url}/")) not in ("", ":")]
 
 
 def read(url: str) -> str | None:

@@ -9,6 +9,8 @@ examples:
       --accelerator-type v4-8 --spot --gin_file=runs/gmb_thesis.gin \\
       --gin.MODEL_DIR=gs://my-bucket/thesis --tfds_data_dir corpora
   drsparse tpu status --name thesis --project my-project --zone us-central2-b
+  drsparse tpu logs --name thesis --project my-project --zone us-central2-b
+  drsparse tpu stop --name thesis --project my-project --zone us-central2-b
 """
 
 import argparse

@@ -57,6 +57,8 @@ def listing(url):
     inside = [name.removeprefix(url) for name in every if name.startswith(url)]
     if not inside:
         fail("One or more URLs matched no objects.")
+    if "" in inside:
+        print(f"{url}\n\n{url}:")
     print(*sorted({url + "".join(name.partition("/")[:2]) for name in inside}), sep="\n")
 
 

@@ -216,6 +216,11 @@ def test_no_slice_is_made_for_a_folder_that_it_would_refuse(cloud, capsys, files
     assert cloud.calls("create") == []
 
 
+def test_a_folder_that_the_console_made_is_empty(cloud):
+    fake_gcloud.blob("gs://bucket/run/").touch()
+    assert gcloud.names("gs://bucket/run") == []
+
+
 def test_a_slice_that_is_not_ours_is_never_touched(cloud, capsys):
     fake_gcloud.save(fake_gcloud.VM, "job", {"name": "nodes/job", "state": "PREEMPTED"})
     assert [tpu("launch", *TRAIN), tpu("launch", *TRAIN, "--queued"), tpu("stop")] == [2, 2, 0]
