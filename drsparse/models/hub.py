@@ -9,12 +9,17 @@ import huggingface_hub
 import numpy as np
 import safetensors
 import safetensors.numpy
+from huggingface_hub.errors import GatedRepoError, RemoteEntryNotFoundError
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 
 _WEIGHTS = "model.safetensors"
 _is_hub_name = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?").fullmatch
+_ADVICE: dict[type, str] = {
+    GatedRepoError: "accept its terms on the hub and run `hf auth login`",
+    RemoteEntryNotFoundError: "the hub has no such file, so have `transformers` save the model",
+}
 
 
 def pretrained_file(model: str, name: str) -> Path:
@@ -32,9 +37,10 @@ def pretrained_file(model: str, name: str) -> Path:
             cached if isinstance(cached, str) else huggingface_hub.hf_hub_download(model, name)
         )
     except Exception as error:  # The hub passes on whatever its HTTP and Xet clients raise.
+        advice = _ADVICE.get(type(error), "check the name and the network")
         raise DrsparseError(
             f"cannot fetch {name} of {model!r} ({type(error).__name__}); "
-            "check the name and the network, or give a folder that holds the model"
+            f"{advice}, or give a folder that holds the model"
         ) from None
 
 
@@ -51,6 +57,7 @@ def _damaged(file: Path) -> DrsparseError:
 
 
 def pretrained_arrays(model: str) -> dict[str, np.ndarray]:
+    """Returns a model's weights in float32, whatever they were saved in."""
     arrays: dict[str, np.ndarray] = {}
     for file in _weight_files(model):
         try:
@@ -62,7 +69,7 @@ def pretrained_arrays(model: str) -> dict[str, np.ndarray]:
             ) from None
         except safetensors.SafetensorError:
             raise _damaged(file) from None
-    return arrays
+    return {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
 
 
 def _weight_files(model: str) -> list[Path]:

@@ -6,6 +6,7 @@ import jax
 import numpy as np
 import pytest
 from flax import traverse_util
+from huggingface_hub.errors import GatedRepoError, RemoteEntryNotFoundError
 
 from drsparse.errors import DrsparseError
 from drsparse.models.bert import Bert
@@ -47,8 +48,10 @@ def test_our_encoder_gives_the_states_that_transformers_does(network):
     np.testing.assert_allclose(ours, theirs.detach().numpy(), atol=1e-4)
 
 
-@pytest.mark.parametrize("family", ["Bert", "Roberta", "XLMRoberta"])
-def test_our_masked_language_model_gives_the_logits_that_transformers_does(family, tmp_path):
+@pytest.mark.parametrize(
+    ("family", "dtype"), [("Bert", "float16"), ("Roberta", "bfloat16"), ("XLMRoberta", "float32")]
+)
+def test_our_masked_language_model_gives_the_logits_that_transformers_does(family, dtype, tmp_path):
     torch = pytest.importorskip("torch")
     transformers = pytest.importorskip("transformers")
     torch.manual_seed(0)
@@ -57,7 +60,8 @@ def test_our_masked_language_model_gives_the_logits_that_transformers_does(famil
     reference = getattr(transformers, f"{family}ForMaskedLM")(config).eval().requires_grad_(False)
     for parameter in reference.parameters():
         parameter.normal_(std=0.3)
-    reference.save_pretrained(tmp_path)
+    reference.to(getattr(torch, dtype)).save_pretrained(tmp_path)
+    reference.float()
     ids, stack = np.array([[0, 9, 77, 5, 2]]) + 2, bert_config(str(tmp_path))
     weights = traverse_util.unflatten_dict(bert_weights(str(tmp_path), stack, True), sep="/")
     places = np.arange(5)[None]
@@ -98,9 +102,17 @@ def test_a_config_that_is_not_a_whole_plain_berts_is_refused(tmp_path, settings,
         bert_config(str(tmp_path))
 
 
-def test_a_download_that_breaks_off_is_named(monkeypatch):
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", mock.Mock(side_effect=RuntimeError))
-    with pytest.raises(DrsparseError, match=r"cannot fetch .* \(RuntimeError\)"):
+@pytest.mark.parametrize(
+    ("error", "advice"),
+    [
+        (RuntimeError(), r"\(RuntimeError\); check the name and the network"),
+        (GatedRepoError("", response=mock.Mock(headers={})), "hf auth login"),
+        (RemoteEntryNotFoundError("", response=mock.Mock(headers={})), "has no such file"),
+    ],
+)
+def test_a_download_that_fails_gets_the_advice_that_fits(monkeypatch, error, advice):
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", mock.Mock(side_effect=error))
+    with pytest.raises(DrsparseError, match=advice):
         pretrained_file("nobody/nothing", "config.json")
 
 

@@ -257,7 +257,6 @@ def test_a_checkpoint_that_is_no_whole_t5_is_refused(changes, cause, tmp_path):
         ("model.safetensors", safetensors.numpy.save({}), r"has no shared\.weight"),
         ("spiece.model", b"\x0a\xff", "is not a whole SentencePiece model"),
         ("spiece.model", b"", "SentencePiece"),
-        ("spiece.model", None, r"is missing.*set T5Vocabulary\.model"),
     ],
 )
 def test_a_folder_that_is_no_whole_t5_is_refused(file, content, cause, tmp_path):
@@ -270,6 +269,8 @@ def test_a_folder_that_is_no_whole_t5_is_refused(file, content, cause, tmp_path)
 def test_a_folder_without_pieces_takes_them_from_elsewhere(tmp_path):
     (tiny_t5.write_hugging_face(tmp_path) / "spiece.model").unlink()
     assert PretrainedT5(str(tmp_path)).weights(tiny_t5.model())
+    with pytest.raises(DrsparseError, match=r"is missing.*set T5Vocabulary\.model"):
+        T5Vocabulary(str(tmp_path)).build([])
 
 
 def test_a_shard_outside_the_folder_is_refused(tmp_path):
