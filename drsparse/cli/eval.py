@@ -8,6 +8,7 @@ example:
 
 import argparse
 import json
+from typing import Any
 
 from drsparse.cli.gin_flags import add_gin_flags, configured, set_up_jax
 from drsparse.cli.host_flags import add_host_flags, join_hosts
@@ -42,7 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.gin_file:
         from drsparse.tasks import configuration
 
-        model = model or configured(configuration.configure, arguments).model_dir
+        trainer: Any = configured(configuration.configure, arguments)
+        model, data_dir = model or trainer.model_dir, trainer.task.corpus.data_dir
 
     from drsparse.corpora.corpus import Corpus
     from drsparse.parsers import directory
@@ -51,6 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     from drsparse.training import hosts
 
     model = directory.find(model)
+    parser = load(model, beams=arguments.beams)
     name = arguments.corpus or directory.read_facts(model)["corpus"]
     corpus = Corpus(name, data_dir)
     hosts.on_leader(lambda: corpus.splits)  # Which builds an embedded corpus, once.
@@ -59,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         from drsparse.tasks.seq2seq import fitting
 
         entries = list(filter(fitting(model), entries))
-    parses, gold = predict(load(model, beams=arguments.beams), entries)
+    parses, gold = predict(parser, entries)
     if not hosts.is_leader():
         return 0
     for path, meanings in ((arguments.output, [p.meaning for p in parses]), (arguments.gold, gold)):

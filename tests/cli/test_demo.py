@@ -73,6 +73,12 @@ def test_eval_and_score_agree(run, tmp_path, capsys):
     assert scored["f1"] == pytest.approx(evaluated["f1"])
 
 
+def test_eval_reads_the_corpus_from_where_its_config_says(run, tmp_path, capsys):
+    flags = [f"--gin.MODEL_DIR={run}", f"--gin.Corpus.data_dir={tmp_path}", "--corpus=gmb"]
+    assert main(["eval", "--gin_file=runs/demo.gin", *flags]) == 2
+    assert f"is not in {tmp_path}" in capsys.readouterr().err
+
+
 def test_an_exported_model_parses_without_the_training_libraries(run, tmp_path, capsys):
     assert main(["export", str(run), "-o", str(tmp_path / "model")]) == 0
     assert main(["export", str(run), "-o", str(tmp_path / "model")]) == 2
