@@ -1,7 +1,8 @@
 """Prepares a corpus for training: downloads it, or reads an archive or folder that you give.
 
-example:
+examples:
   drsparse data gmb --source gmb-1.0.0.tar.xz --data-dir corpora
+  drsparse data own --source mine.sbn --data-dir corpora
 """
 
 import argparse
@@ -14,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "name", metavar="NAME", help="gmb, pmb, pmb_tags, ulf or own; or gmb/sentence"
     )
-    parser.add_argument("--source", metavar="PATH", help="a zip file, tar file or folder")
+    parser.add_argument("--source", metavar="PATH", help="a zip, a tar, a folder, or own's file")
     parser.add_argument("--data-dir", metavar="DIR", help="default: ~/tensorflow_datasets")
     parser.add_argument("--overwrite", action="store_true", help="replace what is there")
 
@@ -24,14 +25,15 @@ def run(arguments: argparse.Namespace) -> int:
 
     show_logs()
     for builder in builders(arguments.name, arguments.data_dir, arguments.source):
-        if arguments.overwrite or not builder.is_prepared():
-            builder = prepare(builder)
-        elif not builder.is_from_source():
+        is_kept = builder.is_prepared() and not arguments.overwrite
+        if is_kept and not builder.is_from_source():
             raise DrsparseError(
                 f"was prepared from another source, {builder.info.metadata['source']}; "
                 "choose another --data-dir, or add --overwrite",
                 path=builder.home,
             )
+        if not is_kept or (builder.IS_EDITED and arguments.source):
+            builder = prepare(builder)
         facts = builder.info.metadata
         sizes = (f"{split.num_examples:,} {name}" for name, split in builder.info.splits.items())
         print(

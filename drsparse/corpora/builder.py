@@ -22,6 +22,7 @@ class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type:
 
     DEFAULT_SOURCE: ClassVar[Path | None] = None
     CREDIT: ClassVar[dict[str, str]] = {}  # TFDS's `homepage` and `citation`.
+    IS_EDITED: ClassVar = False  # Whether the source may change while its path does not.
     bucket: str | None = None  # The data folder that this builder's is a copy of.
 
     def __init__(self, *, source: str | os.PathLike[str] | None = None, **options: Any) -> None:

@@ -46,13 +46,8 @@ def builders(name: str, data_dir: str | None, source: str | None = None) -> list
         return builder
 
     if config:
-        return [make(config=config)]
-    offered = [
-        builder for builder in (make(config=each) for each in configs) if builder.is_offered()
-    ]
-    if not offered:
-        raise DrsparseError(f"holds no training set of the {corpus.upper()}", path=source)
-    return offered
+        return [make(config)]
+    return [builder for builder in map(make, configs) if builder.is_offered()]
 
 
 def _copied(url: str, config: str) -> Path:

@@ -12,7 +12,7 @@ import numpy as np
 import tensorflow_datasets as tfds
 
 from drsparse.corpora import gmb_documents
-from drsparse.corpora.archive import read_files
+from drsparse.corpora.archive import file_names, read_files
 from drsparse.corpora.builder import Builder, Example
 from drsparse.corpora.gmb_documents import Files
 from drsparse.errors import DrsparseError
@@ -21,6 +21,7 @@ from drsparse.files import shipped
 SPLITS = {"train": range(20, 100), "dev": range(10, 20), "test": range(10)}
 
 _FILE = re.compile(r"(?:^|/)(?P<document>p(?P<part>\d\d)/d\d+)/(?P<name>en\.[a-z.]+)$")
+_RELEASE = re.compile(r"gmb-(\d+\.\d+\.\d+)/")
 _log = logging.getLogger(__name__)
 
 
@@ -56,22 +57,14 @@ class Gmb(Builder):
 
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Any]:
         source = self._fetch(dl_manager)
-        parts: set[int] = set()
-        release = "unknown"
-
-        def survey(path: str) -> None:
-            nonlocal release
-            if match := _FILE.search(path):
-                parts.add(int(match["part"]))
-                release = [release, *re.findall(r"gmb-(\d+\.\d+\.\d+)/", path)][-1]
-
-        list(read_files(source, survey))
-        if not parts:
+        found = list(filter(None, map(_FILE.search, file_names(source))))
+        if not found:
             raise DrsparseError(
                 "holds no GMB documents; expected files such as data/p00/d0030/en.der.xml",
                 path=source,
             )
-        self.info.metadata["release"] = release
+        parts = {int(match["part"]) for match in found}
+        self.info.metadata["release"] = ["unknown", *_RELEASE.findall(found[-1].string)][-1]
         return {
             split: self._generate_examples(split, self._examples(source, numbers))
             for split, numbers in SPLITS.items()

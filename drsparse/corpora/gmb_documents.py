@@ -92,12 +92,20 @@ def _text(files: Files) -> tuple[str, list[_Token]]:
         match line.strip().split(maxsplit=3):
             case [start, end, index, word] if (start + end + index).isdecimal():
                 tokens.append(_Token(int(start), int(end), int(index), word))
+                if not _are_alike(found := raw[int(start) : int(end)], word):
+                    cause = f"puts {word!r} where en.raw has {found!r}"
+                    raise DrsparseError(cause, path="en.tok.off", line=number)
             case [_, *_]:
                 cause = "expected a start, an end, an id and a token"
                 raise DrsparseError(cause, path="en.tok.off", line=number)
     if not tokens or tokens[-1].end > len(raw):
         raise DrsparseError("its offsets do not fit en.raw", path="en.tok.off")
     return raw, tokens
+
+
+def _are_alike(text: str, token: str) -> bool:
+    """A tokeniser may respell spaces and punctuation."""
+    return text == token or [*filter(str.isalnum, text)] == [*filter(str.isalnum, token)]
 
 
 def _node(node: Element) -> Example:

@@ -15,12 +15,15 @@ from drsparse.formats import Entry
 from drsparse.formats.conversion import read
 from drsparse.logic.clauses import Clauses
 
+_LAYOUT = "the text and a tab before SBN, or the text on a %%% line above clauses"
+
 
 class Own(PairsBuilder):
     """A user's own texts and meanings."""
 
     VERSION = tfds.core.Version("1.0.0")
     BUILDER_CONFIGS: ClassVar = [tfds.core.BuilderConfig(name="pairs")]
+    IS_EDITED: ClassVar = True
 
     def __init__(self, *, dev: str | os.PathLike[str] | None = None, **options: Any) -> None:
         self.dev = dev
@@ -43,18 +46,19 @@ class Own(PairsBuilder):
 
 
 def _read(path: Path) -> list[Entry]:
-    entries = read(path)
+    try:
+        entries = read(path)
+    except DrsparseError as error:
+        if "--from" in error.cause:  # The commands that train have no such flag.
+            error.cause = f"{error.cause.partition(';')[0]}; put {_LAYOUT}"
+        raise
     if (raw := path.with_name(f"{path.name}.raw")).is_file():
         entries = with_raw_texts(entries, read_text(raw), raw)
     entries = [entry for entry in entries if entry.text or entry.meaning != Clauses()]
     for entry in entries:
         if entry.meaning == Clauses() or not (entry.text or "").strip():
-            raise DrsparseError(
-                "needs both a text and its meaning: the text and a tab before SBN, "
-                "or the text on a %%% line above clauses",
-                path=path,
-                line=entry.line,
-            )
+            cause = f"needs both a text and its meaning: {_LAYOUT}"
+            raise DrsparseError(cause, path=path, line=entry.line)
     if not entries:
         raise DrsparseError("holds no examples", path=path)
     # The PMB's headers mark a determiner that is not there.

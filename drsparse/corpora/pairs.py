@@ -45,6 +45,8 @@ def notation_of(dialect: Dialect) -> str:
 def with_raw_texts(entries: Iterable[Entry], raw: str, path: object) -> list[Entry]:
     """Gives clauses the texts that their alignments count characters in: a line each."""
     entries, texts = list(entries), split_lines(raw)
+    if len(texts) > len(entries):
+        texts = list(filter(str.strip, texts))
     if len(texts) != len(entries):
         cause = f"has {len(texts):,} lines of text for {len(entries):,} meanings"
         raise DrsparseError(cause, path=path)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import tensorflow_datasets as tfds
 
 from drsparse import buckets
-from drsparse.corpora.archive import read_files
+from drsparse.corpora.archive import file_names, read_files
 from drsparse.corpora.pairs import PairsBuilder, with_raw_texts
 from drsparse.errors import DrsparseError
 from drsparse.files import decode
@@ -64,6 +64,12 @@ class Pmb(PairsBuilder):
         if self.source is None:
             return self._release == _SBN_RELEASE
         places = _survey(buckets.local_once(str(self.source)))
+        if not any(place.config in self.builder_configs and not place.is_raw for place in places):
+            raise DrsparseError(
+                f"holds no meanings of the PMB's releases {', '.join(_RELEASES)}; expected files "
+                "such as en/train/gold.sbn or en/gold/train.txt",
+                path=self.source,
+            )
         # Any split will do: in 3.0.0, Italian and Dutch have gold dev and test sets alone.
         return any(p.config == self.builder_config.name and not p.is_raw for p in places)
 
@@ -110,10 +116,9 @@ def _survey(source: Path) -> dict[_Place, str]:
 def _survey_at(source: Path, version: int) -> dict[_Place, str]:
     """Finds the files by their names. The release is the last one that their path names."""
     found: dict[_Place, str] = {}
-
-    def look(path: str) -> None:
+    for path in file_names(source):
         if not (match := (sbn := _SBN.search(path)) or _CLAUSES.search(path)):
-            return
+            continue
         named = _RELEASE.findall(f"{source.name}/{path}")
         release = named[-1] if named else _SBN_RELEASE if sbn else _FIRST_RELEASE
         config = f"{release}_{match['language'] or 'en'}_{match['tier'] or 'gold'}"
@@ -121,6 +126,4 @@ def _survey_at(source: Path, version: int) -> dict[_Place, str]:
         # The folder `split` has the same documents as `seq2seq`, with their ids.
         if bool(sbn) == (release == _SBN_RELEASE) and (place not in found or "split/" in path):
             found[place] = path
-
-    list(read_files(source, look))
     return found

@@ -11,6 +11,7 @@ from lxml import etree
 from drsparse.cli.main import main
 from drsparse.corpora import gmb_documents
 from drsparse.corpora.corpus import Corpus
+from drsparse.errors import DrsparseError
 from drsparse.formats.term import parse_term
 from drsparse.logic.wellformed import term_fault
 from drsparse.text.words import split_words
@@ -89,6 +90,13 @@ def test_a_derivation_keeps_its_rules_categories_and_lexical_terms(documents):
     assert (root["rule"], root["children"], root["category"]) == ("ba", 2, "S[dcl]")
     assert (stop["word"], stop["category"], stop["term"]) == (".", r"S[dcl]\S[dcl]", "lam(v1, v1)")
     assert [node["word"] for node in example["derivation"] if node["word"]] == example["tokens"]
+
+
+def test_a_text_that_its_offsets_no_longer_fit_is_refused(documents):
+    files = {name.split("/")[-1]: content for name, content in documents.items() if "d0000" in name}
+    files["en.raw"] = files["en.raw"].replace(b"\n", b" \n")
+    with pytest.raises(DrsparseError, match=r"en\.tok\.off:8: puts 'Every' where en\.raw has"):
+        gmb_documents.read_sentences("p00/d0000", files)
 
 
 def test_a_real_document_of_release_1_has_its_resolved_meaning(corpora):

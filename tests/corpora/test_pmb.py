@@ -63,7 +63,8 @@ def test_releases_are_never_mixed(tmp_path):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"readme.txt": ""}, "holds no training set of the PMB"),
+        ({"readme.txt": ""}, "expected files such as en/train/gold.sbn"),
+        ({"pmb-5.0.0/en/train/gold.sbn": "Rain.\train.n.01\n"}, "releases 2.2.0, 3.0.0, 4.0.0, 5"),
         ({"en/train/gold.sbn": "Oops.\toops.n.01 Agent -5\n"}, "no document of the train split"),
         ({"gold/train.txt": CLAUSES}, "has no .raw file"),
         ({"gold/train.txt": CLAUSES, "gold/train.txt.raw": "A\nB\n"}, "2 lines of text for 1"),
