@@ -1,5 +1,7 @@
 """Orbax checkpoints of the training state and the input pipeline's position."""
 
+import textwrap
+
 import orbax.checkpoint as ocp
 
 from drsparse.errors import DrsparseError
@@ -32,7 +34,7 @@ class Checkpoints:
         try:
             restored = self._manager.restore(step, args=ocp.args.Composite(**parts))
         except Exception as error:  # Orbax passes on TensorStore's failures as a bare Exception.
-            said = str(error).strip().partition("\n")[0][:200]
+            said = textwrap.shorten(str(error.__cause__ or error), 200)
             raise DrsparseError(
                 f"cannot be restored ({said}); if it is damaged, copy it again, or delete it to "
                 "resume from the one before",

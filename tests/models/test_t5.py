@@ -19,6 +19,7 @@ from drsparse.parsers.seq2seq.model import DECODER_FEATURES, ENCODER_FEATURES, S
 from drsparse.parsers.seq2seq.search import Search, SearchConfig
 from drsparse.tasks.configuration import configure
 from drsparse.tasks.t5 import PretrainedT5
+from drsparse.tasks.vocabularies import T5Vocabulary
 from tests import small, tiny_t5
 
 pytestmark = pytest.mark.xdist_group("t5")
