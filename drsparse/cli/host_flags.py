@@ -3,6 +3,7 @@
 import argparse
 import logging
 
+from drsparse.cli.compiled_code import keep_compiled_code
 from drsparse.errors import DrsparseError
 
 
@@ -15,13 +16,17 @@ def add_host_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def join_hosts(arguments: argparse.Namespace) -> None:
-    """Connects to the other processes, if there are any. Call it before any device is used."""
+    """Connects to the other processes, if there are any. Call it before any device is used.
+
+    A lone process keeps its compiled code. Several do not, since they must all compile together.
+    """
     address, count, index = given = (
         arguments.coordinator_address,
         arguments.process_count,
         arguments.process_index,
     )
     if not arguments.tpu_slice and given == (None, None, None):
+        keep_compiled_code()
         return
 
     import jax
