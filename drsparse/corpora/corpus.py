@@ -46,20 +46,15 @@ def builders(name: str, data_dir: str | None, source: str | None = None) -> list
         return builder
 
     if config:
-        return [make(config=config)]
-    offered = [
-        builder for builder in (make(config=each) for each in configs) if builder.is_offered()
-    ]
-    if not offered:
-        raise DrsparseError(f"holds no training set of the {corpus.upper()}", path=source)
-    return offered
+        return [make(config)]
+    return [builder for builder in map(make, configs) if builder.is_offered()]
 
 
 def _copied(url: str, config: str) -> Path:
     """Copies a corpus's whole data sets from a bucket, since training reads them out of order."""
-    names, folder = map(Path, buckets.files(url)), buckets.scratch() / Path(url).name
-    whole = {n.parent for n in names if n.name == _INFO and config in ("", n.parts[0])}
-    buckets.download(url, folder, lambda name: Path(name).parent in whole)
+    names, folder = buckets.files(url), buckets.scratch() / Path(url).name
+    whole = {n.parent for n in map(Path, names) if n.name == _INFO and config in ("", n.parts[0])}
+    buckets.download(url, folder, (name for name in names if Path(name).parent in whole))
     return folder
 
 

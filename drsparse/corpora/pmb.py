@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import tensorflow_datasets as tfds
 
 from drsparse import buckets
-from drsparse.corpora.archive import read_files
+from drsparse.corpora.archive import file_names, read_files
 from drsparse.corpora.pairs import PairsBuilder, with_raw_texts
 from drsparse.errors import DrsparseError
 from drsparse.files import decode
@@ -23,6 +23,7 @@ _RELEASES = {
     "4.0.0": _LANGUAGES,
     _SBN_RELEASE: _LANGUAGES,
 }
+_RELEASE = re.compile(r"(?<![\d.])[1-9]\.\d\.\d(?!\d)")
 _LANGUAGE = rf"(?:^|/)(?:(?P<language>{'|'.join(_LANGUAGES)})/)"
 _CLAUSES = re.compile(
     rf"{_LANGUAGE}?(?P<tier>gold|silver)/(?P<split>train|dev|test)\.txt(?P<raw>\.raw)?(\.xz)?$"
@@ -62,9 +63,15 @@ class Pmb(PairsBuilder):
         """A source offers what it holds, and a download the newest release."""
         if self.source is None:
             return self._release == _SBN_RELEASE
-        return _Place(self.builder_config.name, "train", False) in _survey(
-            buckets.local_once(str(self.source))
-        )
+        places = _survey(buckets.local_once(str(self.source)))
+        if not any(place.config in self.builder_configs and not place.is_raw for place in places):
+            raise DrsparseError(
+                f"holds no meanings of the PMB's releases {', '.join(_RELEASES)}; expected files "
+                "such as en/train/gold.sbn or en/gold/train.txt",
+                path=self.source,
+            )
+        # Any split will do: in 3.0.0, Italian and Dutch have gold dev and test sets alone.
+        return any(p.config == self.builder_config.name and not p.is_raw for p in places)
 
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Any]:
         source, config = self._fetch(dl_manager), self.builder_config.name
@@ -85,7 +92,13 @@ class Pmb(PairsBuilder):
         if not (places := [place for place in paths if not place.is_raw]):
             raise DrsparseError(f"holds no meanings of pmb/{config}", path=source)
         dialect = None if is_sbn else self._release
-        return {p.split: self._generate_examples(read(p), p.split, dialect) for p in places}
+        return {
+            place.split: self._generate_examples(
+                place.split, self._pairs(place.split, own, dialect)
+            )
+            for place in places
+            if (own := read(place))
+        }
 
 
 def _text(content: bytes, path: str) -> str:
@@ -103,17 +116,14 @@ def _survey(source: Path) -> dict[_Place, str]:
 def _survey_at(source: Path, version: int) -> dict[_Place, str]:
     """Finds the files by their names. The release is the last one that their path names."""
     found: dict[_Place, str] = {}
-
-    def look(path: str) -> None:
+    for path in file_names(source):
         if not (match := (sbn := _SBN.search(path)) or _CLAUSES.search(path)):
-            return
-        named = re.findall(r"\d+\.\d+\.\d+", f"{source.name}/{path}")
+            continue
+        named = _RELEASE.findall(f"{source.name}/{path}")
         release = named[-1] if named else _SBN_RELEASE if sbn else _FIRST_RELEASE
         config = f"{release}_{match['language'] or 'en'}_{match['tier'] or 'gold'}"
         place = _Place(config, match["split"] or "train", not sbn and bool(match["raw"]))
         # The folder `split` has the same documents as `seq2seq`, with their ids.
         if bool(sbn) == (release == _SBN_RELEASE) and (place not in found or "split/" in path):
             found[place] = path
-
-    list(read_files(source, look))
     return found

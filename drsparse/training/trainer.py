@@ -10,7 +10,7 @@ import jax
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError
-from drsparse.settings import Count, Positive, Settings
+from drsparse.settings import Count, Positive, Seed, Settings
 from drsparse.training import hosts, run_directory
 from drsparse.training.loop import Loop
 from drsparse.training.optimizer import Optimizer
@@ -43,7 +43,7 @@ class Trainer(Settings):
     optimizer: Optimizer = dataclasses.field(default_factory=Optimizer)
     partitioning: Partitioning = dataclasses.field(default_factory=Partitioning)
     microbatches: Positive = 1
-    seed: Count = 0
+    seed: Seed = 0
     eval_split: str = "dev"
     eval_period: Positive = 1000
     checkpoint_period: Positive = 1000
@@ -89,7 +89,7 @@ class Trainer(Settings):
         # The leader goes first, since an embedded corpus is built when it is first asked for.
         identity = hosts.on_leader(self.identity)
         with run_directory.claim(self.model_dir, identity, records) as run:
-            run.prepare(self.task.prepare)
+            run.prepare(self.task)
             with contextlib.ExitStack() as stack:
                 Loop(self, run, stack).run()
             return hosts.on_leader(lambda: self.task.saved_facts(run.model))
@@ -104,11 +104,10 @@ class Trainer(Settings):
         jax.eval_shape(stepper.step, stepper.shapes, self.batch_shapes())
 
     def batch_shapes(self) -> dict[str, jax.ShapeDtypeStruct]:
-        with contextlib.closing(iter(self.task.batches(1, 0, 0, 1))) as batches:
-            row, sharding = next(batches), self.partitioning.batch
+        sharding = self.partitioning.batch
         return {
             name: jax.ShapeDtypeStruct((self.batch_size, *x.shape[1:]), x.dtype, sharding=sharding)
-            for name, x in row.items()
+            for name, x in self.task.first_batch().items()
         }
 
     def check_batch(self, devices: int) -> None:

@@ -19,6 +19,7 @@ from drsparse.parsers.seq2seq.model import DECODER_FEATURES, ENCODER_FEATURES, S
 from drsparse.parsers.seq2seq.search import Search, SearchConfig
 from drsparse.tasks.configuration import configure
 from drsparse.tasks.t5 import PretrainedT5
+from drsparse.tasks.vocabularies import T5Vocabulary
 from tests import small, tiny_t5
 
 pytestmark = pytest.mark.xdist_group("t5")
@@ -257,7 +258,6 @@ def test_a_checkpoint_that_is_no_whole_t5_is_refused(changes, cause, tmp_path):
         ("model.safetensors", safetensors.numpy.save({}), r"has no shared\.weight"),
         ("spiece.model", b"\x0a\xff", "is not a whole SentencePiece model"),
         ("spiece.model", b"", "SentencePiece"),
-        ("spiece.model", None, r"is missing.*set T5Vocabulary\.model"),
     ],
 )
 def test_a_folder_that_is_no_whole_t5_is_refused(file, content, cause, tmp_path):
@@ -265,6 +265,13 @@ def test_a_folder_that_is_no_whole_t5_is_refused(file, content, cause, tmp_path)
     if content is not None:
         (tmp_path / file).write_bytes(content)
     assert re.search(cause, refusal(tmp_path))
+
+
+def test_a_folder_without_pieces_takes_them_from_elsewhere(tmp_path):
+    (tiny_t5.write_hugging_face(tmp_path) / "spiece.model").unlink()
+    assert PretrainedT5(str(tmp_path)).weights(tiny_t5.model())
+    with pytest.raises(DrsparseError, match=r"is missing.*set T5Vocabulary\.model"):
+        T5Vocabulary(str(tmp_path)).build([])
 
 
 def test_a_shard_outside_the_folder_is_refused(tmp_path):
