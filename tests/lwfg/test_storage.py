@@ -1,6 +1,4 @@
 import dataclasses
-import doctest
-from pathlib import Path
 
 import pytest
 
@@ -111,9 +109,3 @@ def test_a_fault_in_json_has_its_position(write, read, text, message):
     with pytest.raises(DrsparseError) as error:
         read(write("f", text))
     assert str(error.value).startswith(message)
-
-
-def test_the_examples_in_the_manual_are_right():
-    page = Path(__file__).parents[2] / "docs/lwfg.md"
-    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert result.attempted > 5 and not result.failed

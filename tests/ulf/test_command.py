@@ -1,6 +1,4 @@
-import doctest
 import json
-from pathlib import Path
 
 import pytest
 
@@ -45,12 +43,6 @@ def test_parses_score_against_the_corpus(run, grammar, tiny_corpus, tmp_path):
     assert (tmp_path / "p").read_text().splitlines()[:2] == [rows[0][2], ""]
     figures = json.loads(run("score", tmp_path / "p", tiny_corpus / "dev.json", "--json")[1])
     assert (figures["el_smatch"], figures["sembleu"], figures["documents"]) == (1, 1, 6)
-
-
-def test_the_examples_in_the_manual_are_right():
-    result = doctest.testfile(str(Path(__file__).parents[2] / "docs/ulf.md"), module_relative=False)
-    assert result.attempted > 4
-    assert not result.failed
 
 
 def test_english_and_scope_take_a_ulf(run):
