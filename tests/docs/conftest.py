@@ -12,7 +12,7 @@ from tests.docs.shell import TRAINED
 
 SBN = {
     "A cat purred.": "cat.n.01 purr.v.01 Agent -1 Time +1 time.n.08 TPR now",
-    "Tom sleeps.": 'male.n.02 Name "Tom" sleep.v.01 Agent -1 Time +1 time.n.08 EQU now',
+    "A dog sleeps.": "dog.n.01 sleep.v.01 Agent -1 Time +1 time.n.08 EQU now",
 }
 ULFS = {
     "The boy wants to go.": "((the.d boy.n) ((pres want.v) (to go.v)))",

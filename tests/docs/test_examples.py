@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import drsparse
+from drsparse.formats import read_string
 from drsparse.formats.notations import READABLE
 from tests.docs import shell
 from tests.docs.pages import blocks, each_page
@@ -41,7 +41,8 @@ def run_python(block, page, names):
 
 
 def read_meanings(block, page, names):
-    assert drsparse.convert(block.text, "box", block.language)
+    entries = list(read_string(block.text, block.language))
+    assert entries and not [entry.fault for entry in entries if entry.fault]
 
 
 RUNNERS = {"sh": run_script, "console": run_session, "python": run_python}

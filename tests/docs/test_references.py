@@ -61,6 +61,26 @@ def test_the_python_names_resolve(page):
         pkgutil.resolve_name(match[0])
 
 
+@pytest.fixture(scope="module")
+def words_of_the_code():
+    folders = ("drsparse", "tpu", "gin", "benchmarks", "tests")
+    paths = (path for folder in folders for path in (ROOT / folder).rglob("*"))
+    code = (path.read_text("utf-8") for path in paths if path.suffix in (".py", ".gin", ".toml"))
+    return set(re.findall(r"\w+", " ".join(code).lower()))
+
+
+@each_page
+def test_the_bare_names_occur_in_the_code(page, words_of_the_code):
+    named = [] if page == OTHER_PROGRAMS_NAMES else matching(page, r"(\w+_\w+|([A-Z][a-z]+){2,})$")
+    assert not {match[0].lower() for match in named} - words_of_the_code
+
+
+def test_the_gin_page_lists_every_class():
+    from drsparse.tasks.configuration import CLASSES
+
+    assert {kind.__name__ for kind in CLASSES} <= set(code_spans(ROOT / "docs/gin.md"))
+
+
 @each_page
 def test_the_gin_parameters_exist(page):
     from drsparse.tasks.configuration import CLASSES
