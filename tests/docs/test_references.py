@@ -25,6 +25,11 @@ def targets(page):
             yield (page.parent / unquote(link.path)).resolve() if link.path else page, link.fragment
 
 
+def plain(name):
+    """Readers of users' files ignore case and underscores in a heading."""
+    return name.lower().replace("_", "")
+
+
 def matching(page, pattern):
     spans = [] if page == PAST_NAMES else code_spans(page)
     return [match for span in spans if (match := re.match(pattern, span))]
@@ -66,13 +71,13 @@ def words_of_the_code():
     folders = ("drsparse", "tpu", "gin", "benchmarks", "tests")
     paths = (path for folder in folders for path in (ROOT / folder).rglob("*"))
     code = (path.read_text("utf-8") for path in paths if path.suffix in (".py", ".gin", ".toml"))
-    return set(re.findall(r"\w+", " ".join(code).lower()))
+    return set(re.findall(r"\w+", plain(" ".join(code))))
 
 
 @each_page
 def test_the_bare_names_occur_in_the_code(page, words_of_the_code):
     named = [] if page == OTHER_PROGRAMS_NAMES else matching(page, r"(\w+_\w+|([A-Z][a-z]+){2,})$")
-    assert not {match[0].lower() for match in named} - words_of_the_code
+    assert not {plain(match[0]) for match in named} - words_of_the_code
 
 
 def test_the_gin_page_lists_every_class():
