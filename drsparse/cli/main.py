@@ -30,6 +30,7 @@ COMMANDS = {
     "ulf": "check, parse, score and reason with Unscoped Logical Forms",
     "lwfg": "learn a grammar from a few examples, and use it",
 }
+_EXAMPLE = 'drsparse parse "Every dog barks."'
 BAD_INPUT = 2
 INTERRUPTED = 130
 BROKEN_PIPE = 141
@@ -95,7 +96,7 @@ def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="drsparse",
         usage="drsparse COMMAND [--help] ...",
-        description=drsparse.__doc__,
+        description=f"{drsparse.__doc__}\n\nexample:\n  {_EXAMPLE}",
         epilog="commands:\n" + "\n".join(f"  {name:9}{does}" for name, does in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 import tqdm
 
 import drsparse
+from drsparse import buckets
 from drsparse.ccg import formats as derivation_formats
 from drsparse.ccg.derivations import Derivation
 from drsparse.ccg.formats import DERIVATION_NOTATIONS
@@ -25,10 +26,11 @@ from drsparse.cli.compiled_code import keep_compiled_code
 from drsparse.cli.logs import show_logs
 from drsparse.errors import DrsparseError
 from drsparse.files import STANDARD_STREAM, writing
-from drsparse.formats import NOTATIONS, Entry, write
+from drsparse.formats import NOTATIONS, Entry, read_file, write
 from drsparse.formats.notations import Notation, by_extension, find_notation
 from drsparse.logic.clauses import Clauses
 from drsparse.text.documents import LAYOUTS, Document, read_documents
+from drsparse.text.words import is_blank
 
 if TYPE_CHECKING:
     from drsparse.parsers.parser import Parse, Parser
@@ -62,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     implied = by_extension(arguments.output or "") or find_notation("box")
     notation = find_notation(arguments.to) if arguments.to and not trees else implied
     documents = [Document(t, None, "<arguments>", n) for n, t in enumerate(arguments.texts, 1)]
-    documents = documents or read_documents(arguments.input or STANDARD_STREAM, arguments.layout)
+    documents = documents or _documents(arguments.input or STANDARD_STREAM, arguments.layout)
     show_logs()
     keep_compiled_code()
     parser = drsparse.load(arguments.model, beams=arguments.beams)
@@ -85,6 +87,19 @@ def run(arguments: argparse.Namespace) -> int:
             _, _, error.path, error.line = documents[error.line - 1]
         raise
     return 0
+
+
+def _documents(path: str, layout: str | None) -> list[Document]:
+    """Of a file of meanings, such as a gold one, they are the texts that it has beside them."""
+    notation = None if layout or buckets.is_folder(path) else by_extension(path)
+    if not notation or not notation.telltale or notation.name == "json":
+        return read_documents(path, layout)
+    entries = list(read_file(path))
+    for entry in entries:
+        if entry.text is None and (entry.fault or entry.meaning != Clauses()):
+            cause = "this meaning has no text to parse; for a file of texts, add --from lines"
+            raise DrsparseError(cause, path=path, line=entry.line)
+    return [Document(entry.text or "", entry.id, path, entry.line) for entry in entries]
 
 
 def _resolved(parse: "Parse") -> "Parse":
@@ -130,7 +145,7 @@ def _entries(
         if parse.fault:
             cause = f"ill-formed, so left empty: {parse.fault}"
             _log.warning("%s", DrsparseError(cause, path=document.path, line=document.line))
-        text = parse.text if parse.text.strip() and notation.name not in _BARE else None
+        text = None if is_blank(parse.text) or notation.name in _BARE else parse.text
         if document.id is not None and "id" not in notation.keeps.split():
             text = f"{document.id}: {text}" if text else document.id
         yield Entry(parse.meaning, number, text, id=document.id, notes=parse.notes)

@@ -51,6 +51,6 @@ def finetune(
             "Trainer.eval_split": "dev" if dev else "train",
         }
         bindings = [f"{name}={value!r}" for name, value in settings.items()]
-        facts = configure(["runs/finetune.gin"], bindings, data_dir=scratch).train()
+        facts = configure(["runs/finetune.gin"], bindings, data_dir=scratch).train(records())
         directory.export(run, output)
     return facts

@@ -31,6 +31,14 @@ def test_each_file_of_a_folder_is_a_document(tmp_path, capsys):
     assert [record["id"] for record in records] == ["a.txt", "news/b.txt"]
 
 
+def test_a_file_of_meanings_gives_its_texts_and_not_its_notation(tmp_path, capsys):
+    (gold := tmp_path / "gold.sbn").write_text(f"{RAIN}\tsnow.v.01\n")
+    assert output(capsys, "-i", gold, "--to", "sbn") == output(capsys, RAIN, "--to", "sbn")
+    gold.write_text(f"{RAIN}\tsnow.v.01\nsnow.v.01\n")
+    assert main(["parse", "-i", str(gold)]) == 2
+    assert "gold.sbn:2: this meaning has no text" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("line", ['{"id": 1}', "It rains.", '{"text": 3}', "[" * 100_000])
 def test_a_line_that_is_no_document_is_named(tmp_path, capsys, line):
     (tmp_path / "in.jsonl").write_text(f'{{"text": "{RAIN}"}}\n{line}\n')

@@ -4,7 +4,7 @@ import collections
 
 from drsparse.formats import Note
 from drsparse.formats.sbn_syntax import split_concept
-from drsparse.logic.clauses import Clause, Clauses, Dialect, quoted
+from drsparse.logic.clauses import Clause, Clauses, Dialect, one_token, quoted
 from drsparse.logic.signatures import SIGNATURES
 from drsparse.parsers.lexical.graph import BOXES, SAME, Edge, Graph, Item, Kind, Node
 
@@ -64,7 +64,7 @@ def _ends(graph: Graph, edge: Edge) -> tuple[int, int]:
 
 def _constant(text: str) -> str:
     is_decade = text[0].isdigit() and text.endswith("X")
-    return quoted("~".join((text if is_decade else text.lower()).split()))
+    return quoted(one_token(text if is_decade else text.lower()))
 
 
 class _Writer:

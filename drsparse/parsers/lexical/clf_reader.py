@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from drsparse.formats import Note
-from drsparse.logic.clauses import Clauses, is_concept, is_constant
+from drsparse.logic.clauses import Clauses, concept_name, is_concept, is_constant, unquoted
 from drsparse.parsers.lexical.clf import BINARY, DEICTICS, IN_TARGET, PRESUPPOSITION
 from drsparse.parsers.lexical.graph import ROOT, SAME, Edge, Graph, Item, Kind, Node
 
@@ -119,7 +119,7 @@ class _Reader:
         mentions: dict[str, dict[Span, tuple[str, str]]] = {name: {} for name in self._homes}
         for clause, own in self._clauses:
             if is_concept(clause) and (name := clause.arguments[1]) in mentions:
-                concept = f"{clause.symbol}.{clause.arguments[0][1:-1]}"
+                concept = concept_name(clause.symbol, clause.arguments[0])
                 for span in own:
                     mentions[name].setdefault(span, (concept, clause.box))
         for (box, symbol, (name, *_)), own in self._clauses:
@@ -136,15 +136,15 @@ class _Reader:
     def _add_condition(self, box: int, symbol: str, arguments: Sequence[str], span: Span) -> None:
         source, target = (self._nearest(name, span) for name in arguments)
         if source is None:
-            source = self._add(Item(Kind.CONSTANT, arguments[0][1:-1]), box, span, 2)
+            source = self._add(Item(Kind.CONSTANT, unquoted(arguments[0])), box, span, 2)
         node = self.nodes[source]
         if target is None and (self.spans[source], node.parent) == (span, box):
-            attributes = sorted({*node.item.attributes, (symbol, arguments[1][1:-1])})
+            attributes = sorted({*node.item.attributes, (symbol, unquoted(arguments[1]))})
             item = node.item._replace(attributes=tuple(attributes))
             self.nodes[source] = node._replace(item=item)
             return
         if target is None:
-            target = self._add(Item(Kind.CONSTANT, arguments[1][1:-1]), box, span, 2)
+            target = self._add(Item(Kind.CONSTANT, unquoted(arguments[1])), box, span, 2)
         in_target = (
             node.item.kind is Kind.DEICTIC or node.parent != box == self.nodes[target].parent
         )

@@ -54,7 +54,7 @@ class Pieces:
             np.save(stream, self._table)
 
     def _split(self, word: str) -> list[int]:
-        text = word[:200].replace("’", "'")
+        text = " " + word[:200].replace("’", "'")  # RoBERTa's first pieces hold the space.
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids or [self.end]
         return ids if len(ids) <= MAX_PIECES else [*ids[: MAX_PIECES - 1], ids[-1]]
 

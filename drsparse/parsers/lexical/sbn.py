@@ -13,6 +13,7 @@ from drsparse.logic.clauses import (
     is_concept,
     is_constant,
     quoted,
+    unquoted,
 )
 from drsparse.logic.sbn_shaping import to_sbn
 from drsparse.parsers.lexical.graph import BOXES, CONTINUATION, ROOT, Edge, Graph, Item, Kind, Node
@@ -31,7 +32,7 @@ def read(meaning: Meaning) -> Graph:
         elif len(arguments) == 1:
             openers[arguments[0]] = Item(Kind.BOX, symbol), box
         elif is_constant(arguments[1]):
-            attributes[arguments[0]].append((symbol, arguments[1][1:-1]))
+            attributes[arguments[0]].append((symbol, unquoted(arguments[1])))
         elif arguments[1] in meaning.boxes:
             openers.setdefault(arguments[1], (Item(Kind.HELD, symbol), arguments[0]))
         else:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from drsparse.logic.clauses import spaced
 from drsparse.text import numbers, wordnet
 from drsparse.text.words import Word, join_words
 
@@ -89,7 +90,7 @@ def _writable(phrase: str) -> str:
 
 def comparable(value: str) -> str:
     """Returns what is the same in SBN's and the clauses' way of writing a constant."""
-    return value.lower().replace("~", " ")
+    return spaced(value.lower())
 
 
 def spelt_by(words: Sequence[Word], slot: str, value: str) -> list[int]:

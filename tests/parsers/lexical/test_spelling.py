@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drsparse.parsers.lexical import documents, spelling
+from drsparse.text.words import find_words
 
 
 @pytest.mark.parametrize(
@@ -43,10 +44,11 @@ def test_the_words_that_spell_a_value_are_found(text, slot, value, lengths):
     assert spelling.spelt_by(documents.read_words(text), slot, value) == lengths
 
 
-@given(st.text() | st.text("aB .,-'!\n/"))
-def test_windows_hold_every_character_but_white_space_once(text):
+@given(st.text() | st.text("aB .,-'!\n/ﬃ\xad"))
+def test_windows_hold_every_character_of_every_word_once(text):
     words = documents.read_words(text)
     runs = list(documents.windows(text, words, lambda word: 6))
     assert [at for run in runs for at in run] == list(range(len(words)))
     assert all(6 * len(run) <= documents.WINDOW - 2 for run in runs)
-    assert "".join(text[word.start : word.end] for word in words) == "".join(text.split())
+    spelt = ["".join(text[w.start : w.end] for w in each) for each in (words, find_words(text))]
+    assert spelt[0] == spelt[1]
