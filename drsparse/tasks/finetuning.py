@@ -39,8 +39,8 @@ def finetune(
     with tempfile.TemporaryDirectory(prefix="drsparse-") as scratch:
         prepare(Own(data_dir=scratch, source=train, dev=dev))
         if steps is None:
-            records = Corpus("own", scratch).split("train", ["text"])
-            words = sum(len(record["text"].split()) for record in records)
+            examples = Corpus("own", scratch).split("train", ["text"])
+            words = sum(len(example["text"].split()) for example in examples)
             steps = max(_FEWEST_STEPS, _EPOCHS * words // _WORDS_PER_STEP)
         settings = {
             "MODEL_DIR": (run := str(Path(scratch, "run"))),
