@@ -9,6 +9,7 @@ from drsparse.corpora.corpus import Corpus, prepare
 from drsparse.corpora.own import Own
 from drsparse.parsers import directory
 from drsparse.tasks.configuration import configure
+from drsparse.training.config import records
 
 _Path: TypeAlias = str | os.PathLike[str]
 _WORDS_PER_STEP = 300
