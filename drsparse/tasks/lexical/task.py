@@ -35,6 +35,7 @@ from drsparse.tasks.lexical.loss import loss
 from drsparse.tasks.lexical.starts import LexicalStart
 from drsparse.training.task import Measures
 
+_FEWEST = 256  # Examples in an epoch. Grain takes 65,536 / n rounds to shuffle one of n.
 _log = logging.getLogger(__name__)
 
 
@@ -127,7 +128,7 @@ class LexicalTask(CorpusTask):
         return self.start.weights()
 
     def batches(self, size: int, seed: int, lane: int, lanes: int) -> grain.IterDataset[Any]:
-        records = self._prepared.examples
+        records = self._prepared.examples * max(1, _FEWEST // len(self._prepared.examples))
         return pipeline.batches(records, self._featurise, LENGTHS, size, seed, True, lane, lanes)
 
     def loss(self, params: Any, batch: Mapping[str, Array], key: Array | None) -> Measures:
