@@ -92,3 +92,4 @@ class Graph(NamedTuple):
 
 
 ROOT = Node(Item(Kind.ROOT))
+NEGATION = Item(Kind.BOX, "NEGATION")

@@ -8,7 +8,7 @@ from drsparse.logic.clauses import Dialect
 from drsparse.logic.referee import referee_faults
 from drsparse.logic.signatures import with_known_roles
 from drsparse.parsers.lexical import clf
-from drsparse.parsers.lexical.graph import CONTINUATION, SAME, Edge, Graph, Item, Kind
+from drsparse.parsers.lexical.graph import CONTINUATION, NEGATION, SAME, Edge, Graph, Item, Kind
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.parsers.lexical.model import Links
 from drsparse.settings import Settings, Share
@@ -33,7 +33,21 @@ def link(graph: Graph, links: Links, inventory: Inventory, config: LinkConfig) -
     """Returns a well-formed graph of the nodes, given the model's choices for each as lists."""
     graph, dialect = _with_parents(graph, links), inventory.dialect
     edges = list(_wanted_edges(graph, links, inventory, config))
-    return _acyclic(graph, edges) if dialect is Dialect.SBN else _accessible(graph, edges, dialect)
+    if dialect is Dialect.SBN:
+        return _acyclic(_under_negation(graph, edges), edges)
+    return _accessible(graph, edges, dialect)
+
+
+def _under_negation(graph: Graph, edges: Sequence[Edge]) -> Graph:
+    """Moves a verb into the negation that its arguments are in, as in "there is no dog"."""
+    nodes = list(graph.nodes)
+    holders = {node.parent for node in nodes}
+    for source, _, target, _ in edges:
+        verb, box = nodes[source], nodes[nodes[target].parent]
+        is_free = ".v." in verb.item.head and source not in holders
+        if is_free and box.item == NEGATION and box.parent == verb.parent:
+            nodes[source] = verb._replace(parent=nodes[target].parent)
+    return graph._replace(nodes=nodes)
 
 
 def _with_parents(graph: Graph, links: Links) -> Graph:

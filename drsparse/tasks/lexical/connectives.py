@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from drsparse.parsers.lexical.graph import Graph, Item, Kind
+from drsparse.parsers.lexical.graph import NEGATION, Graph, Item, Kind
 from drsparse.tasks.lexical.phrases import (
     ENTITY,
     MEASURES,
@@ -17,7 +17,7 @@ from drsparse.tasks.lexical.phrases import (
     pos,
     scope_start,
 )
-from drsparse.tasks.lexical.quantifiers import CONSEQUENCE, NEGATION
+from drsparse.tasks.lexical.quantifiers import CONSEQUENCE
 from drsparse.tasks.lexical.splicing import DONOR, HOST, TOP, Draft
 
 _SOMEONE = Item(Kind.REFERENT, "person.n.01")

@@ -8,14 +8,14 @@ order, the negations fall on different words, and a parser that finds only one o
 import itertools
 import re
 
-from drsparse.parsers.lexical.graph import Graph, Item, Kind
-from drsparse.tasks.lexical.phrases import ENTITY, TIME, pos
+from drsparse.parsers.lexical.graph import NEGATION, Graph, Item, Kind
+from drsparse.tasks.lexical.phrases import ENTITY, TIME, bare_words, pos
 
-NEGATION = Item(Kind.BOX, "NEGATION")
 CONJUNCTION = Item(Kind.BOX, "CONJUNCTION")
 CONSEQUENCE = Item(Kind.BOX, "CONSEQUENCE")
 
 _UNIVERSAL = re.compile("all|always|both|each|every|(any|every)(body|one|thing)|wh(at|o)ever")
+_NOT = ("not", "n't", "n’t", "no", "never", "nothing")
 _SUBJECTS = ("i", "you", "he", "she", "it", "we", "they")
 _NEGATOR = re.compile("n['’]t|(can)?not|no(body|thing|ne|where|r)?|never|neither|without|too")
 
@@ -37,7 +37,7 @@ def _gathered_negations(graph: Graph) -> Graph:
         if node.item == nodes[node.parent].item == NEGATION
     ]
     if not pairs:
-        return graph
+        return _gathered_not(graph, texts)
     free = [at for at in range(len(texts)) if at not in graph.joined]
     if (word := next((at for at in free if texts[at] in ("or", "nor")), None)) is not None:
         moves = dict.fromkeys(_disjunction(graph, pairs), word)
@@ -52,6 +52,19 @@ def _gathered_negations(graph: Graph) -> Graph:
         return graph
     # A generic sentence, whose subject is the quantifier.
     return _moved(graph, {pairs[0][1]: nodes[pairs[0][0]].word})
+
+
+def _gathered_not(graph: Graph, texts: list[str]) -> Graph:
+    """Gives each `not` or `no` its negation, and leaves the tense to the auxiliary before it."""
+    nodes, moves = graph.nodes, {}
+    negations = [index for index, node in enumerate(nodes) if node.item == NEGATION]
+    words = [at for at, text in enumerate(texts) if text in _NOT and at not in graph.joined]
+    for box, word in zip(negations, words, strict=True) if len(negations) == len(words) else ():
+        own = [i for i, n in enumerate(nodes) if n.word == nodes[box].word and n.parent == box]
+        moves |= dict.fromkeys([box, *(i for i in own if nodes[i].item.kind is Kind.BOX)], word)
+        if word - 1 in bare_words(graph) and texts[word] in _NOT[:3] and nodes[box].word == word:
+            moves |= {i: word - 1 for i in own if nodes[i].item.head == TIME}
+    return _moved(graph, moves) if moves else graph
 
 
 def _displaced_subject(graph: Graph) -> dict[int, int]:

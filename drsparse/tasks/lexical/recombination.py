@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from drsparse.parsers.lexical.graph import Graph, Kind
+from drsparse.parsers.lexical.graph import NEGATION, Graph, Kind
 from drsparse.tasks.lexical.phrases import (
     MEASURES,
     Phrase,
@@ -20,7 +20,7 @@ from drsparse.tasks.lexical.phrases import (
     pick,
     pos,
 )
-from drsparse.tasks.lexical.quantifiers import CONJUNCTION, NEGATION
+from drsparse.tasks.lexical.quantifiers import CONJUNCTION
 from drsparse.tasks.lexical.splicing import DONOR, HOST, Draft, splice
 
 _ADJUNCTS = ("Location", "Time", "Duration", "Context", "Co-Agent", "Instrument", "Beneficiary")

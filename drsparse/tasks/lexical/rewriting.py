@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from drsparse.parsers.lexical.graph import BOXES, Graph
+from drsparse.parsers.lexical.graph import BOXES, NEGATION, Graph
 from drsparse.tasks.lexical.connectives import conditional, either_noun, either_predicate
 from drsparse.tasks.lexical.phrases import (
     MEASURES,
@@ -25,7 +25,7 @@ from drsparse.tasks.lexical.phrases import (
     pos,
     scope_start,
 )
-from drsparse.tasks.lexical.quantifiers import CONJUNCTION, NEGATION
+from drsparse.tasks.lexical.quantifiers import CONJUNCTION
 from drsparse.tasks.lexical.splicing import DONOR, HOST, Draft
 
 _ARTICLES = ("a", "an", "the")
@@ -49,7 +49,7 @@ class Rewriter:
                     self._subjects[_agreement(phrase)].append(phrase)
             # Few subjects are common nouns, and most quantifiers are subjects.
             for phrase in filter(_is_common, phrases):
-                self._hosts += [graph] * (1 if phrase.start else 4)
+                self._hosts += [graph] * (4 if phrase.start == 0 or _is_existential(phrase) else 1)
 
     @property
     def is_english(self) -> bool:
@@ -133,7 +133,7 @@ def _is_common(phrase: Phrase) -> bool:
         and "Name" not in dict(graph.nodes[head].item.attributes)
         and not any(edge.label == "Quantity" and edge.source == head for edge in graph.edges)
         and not any("Quantity" in dict(node.item.attributes) for node in nodes)
-        and (phrase.box == 0 if start == 0 else _is_object(phrase))
+        and (phrase.box == 0 if start == 0 else _is_object(phrase) or _is_existential(phrase))
     )
 
 
@@ -147,6 +147,11 @@ def _is_bare_noun(phrase: Phrase) -> bool:
     graph, start, _, head = phrase
     before = graph.words[start - 1].text.lower() if start else ""
     return graph.nodes[head].word == start and before not in ("all", "any", "some", "no", "of")
+
+
+def _is_existential(phrase: Phrase) -> bool:
+    graph = phrase.graph
+    return graph.words[0].text.lower() == "there" and phrase.start == 2 and not has_box(graph)
 
 
 def _is_object(phrase: Phrase) -> bool:
@@ -176,7 +181,7 @@ def _quantified(phrase: Phrase, chance: np.random.Generator) -> Graph:
     """Puts `every`, `each`, `all` or `no` in the place of a phrase's article."""
     graph, start, end, _ = phrase
     box, draft = phrase.box, Draft(graph)
-    is_negative = chance.random() < _NEGATIVE_SHARE
+    is_negative = chance.random() < _NEGATIVE_SHARE or _is_existential(phrase)
     restriction = "outer" if is_negative or not start else "late"
     scope = "outer" if is_negative else "inner"
     verb = scope_start(phrase)

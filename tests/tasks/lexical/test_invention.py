@@ -58,6 +58,8 @@ def box_words(graph):
             ["or", "or", "or"],
         ),
         ("If it rains, it pours.", "rain.v.01 CONSEQUENCE <1 pour.v.05", [2, 4, 5], ["If"]),
+        ("It is not red.", "NEGATION <1 time.n.08 red.a.01 Time -1", [1, 1, 3], ["not"]),
+        ("It can't rain.", "NEGATION <1 POSSIBILITY <1 rain.v.01", [1, 1, 3], ["n't", "n't"]),
         (
             "No dog never barks.",
             "NEGATION <1 dog.n.01 NEGATION <1 bark.v.04 Agent -1",
