@@ -75,6 +75,16 @@ class Place:
         return json.loads(run(*self.words(group, verb, *rest, "--format=json")))
 
 
+def names(url: str) -> list[str]:
+    """Returns the names of the files and folders that lie directly in a bucket's folder."""
+    try:
+        found = run("storage", "ls", f"{url}/").splitlines()
+    except AbsentError:
+        return []
+    # A folder that the console made is an object too. Then it is listed, and so is a heading.
+    return [name for line in found if (name := line.removeprefix(f"{url}/")) not in ("", ":")]
+
+
 def read(url: str) -> str | None:
     """Returns the text of a file in a bucket, unless there is none."""
     try:

@@ -2,8 +2,10 @@
 
 import dataclasses
 import enum
+import re
 from typing import NamedTuple, TypeAlias
 
+from drsparse.logic.drs_grammar import SENSE
 from drsparse.logic.terms import Term
 
 
@@ -66,9 +68,55 @@ Meaning: TypeAlias = Term | Clauses
 Fault: TypeAlias = tuple[Clause, str]  # A clause that breaks a rule, and the reason.
 
 
+is_sense = re.compile(f'"{SENSE.pattern}"').fullmatch
+
+
+def is_concept(clause: Clause) -> bool:
+    """Tells whether `clause` is of the kind `b1 cat "n.01" x1`."""
+    return bool(clause.arguments and is_sense(clause.arguments[0]))
+
+
+def concept_name(lemma: str, sense: str) -> str:
+    """Returns `cat.n.01` for the `cat "n.01"` of a clause."""
+    return f"{lemma}.{unquoted(sense)}"
+
+
+def is_constant(argument: str) -> bool:
+    return argument[:1] == '"'
+
+
 def quoted(constant: str) -> str:
     return f'"{constant}"'
 
 
-def is_constant(argument: str) -> bool:
-    return argument.startswith('"')
+def unquoted(constant: str) -> str:
+    return constant[1:].removesuffix('"')
+
+
+def is_unclosed(argument: str) -> bool:
+    return is_constant(argument) and not argument[1:].endswith('"')
+
+
+def one_token(words: str) -> str:
+    """Spells several words as clauses do.
+
+    >>> one_token("new  york")
+    'new~york'
+    """
+    return "~".join(words.split())
+
+
+def spaced(token: str) -> str:
+    """Undoes `one_token`. A `~` that does not stand between two words is itself.
+
+    >>> spaced('"new~york"'), spaced('"~5"')
+    ('"new york"', '"~5"')
+    """
+    return re.sub(r'(?<=[^"~])~(?=[^"~])', " ", token) if "~" in token else token
+
+
+def spelling_fault(clause: Clause) -> str | None:
+    """Returns why a clause that was given in parts could not be written on a line, if so."""
+    names = clause.box, clause.symbol, *(a for a in clause.arguments if not is_constant(a))
+    spoilt = next((name for name in names if name.split() != [name]), None)
+    return spoilt and f"{spoilt!r} holds a space, as only a constant may"

@@ -7,14 +7,22 @@ is `EQU` to the referent. That keeps the truth conditions, though it changes the
 
 import collections
 import itertools
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, is_constant
+from drsparse.errors import DrsparseError
+from drsparse.logic.clauses import (
+    Clause,
+    Clauses,
+    Dialect,
+    Meaning,
+    is_concept,
+    is_constant,
+    spaced,
+)
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.sbn_boxes import BoxPlan
-from drsparse.logic.signatures import SIGNATURES, detect_dialect, is_concept
+from drsparse.logic.signatures import SIGNATURES, detect_dialect
 
 _ENTITY = "entity", '"n.01"'
 _ANY_ROLE = "Participant"
@@ -48,15 +56,30 @@ def to_sbn(meaning: Meaning) -> Shaped:
     plan = BoxPlan(flat, dialect)
     shaper = _Shaper(flat, plan)
     if not (plan.losses or shaper.losses):
-        return Shaped(Clauses(_spaced(flat.clauses), Dialect.SBN, boxes=plan.order), [], {})
+        return Shaped(Clauses(_spaced(_once(flat)), Dialect.SBN, boxes=plan.order), [], {})
     shaped = Clauses(_spaced(shaper.clauses), Dialect.SBN, boxes=plan.order)
     return Shaped(shaped, list(dict.fromkeys(plan.losses + shaper.losses)), shaper.sources)
+
+
+def losses(meaning: Meaning) -> list[str]:
+    return to_sbn(meaning).losses
+
+
+def _once(meaning: Clauses) -> Iterator[Clause]:
+    """SBN can repeat a role, but a repeated concept or box would be a new one."""
+    seen = set()
+    for clause in meaning.clauses:
+        if clause not in seen or (len(clause.arguments) == 2 and not is_concept(clause)):
+            seen.add(clause)
+            yield clause
 
 
 def _spaced(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
     """Clauses write `~` for a space in a name, and SBN writes the space."""
     return tuple(
-        Clause(box, symbol, tuple(re.sub(r'(?<=[^"~])~(?=[^"~])', " ", name) for name in arguments))
+        Clause(
+            box, symbol, tuple(spaced(name) if is_constant(name) else name for name in arguments)
+        )
         for box, symbol, arguments in clauses
     )
 
@@ -71,10 +94,14 @@ class _Shaper:
         for box, _, (inner,) in plan.relations:
             self._successors[box].append(inner)
         taken = {name for clause in meaning.clauses for name in clause.arguments}
+        taken.update(plan.boxes)
         self._fresh = (f"x{n}" for n in itertools.count(1) if f"x{n}" not in taken)
 
         conditions = [(plan.place(c.box), c) for c in dict.fromkeys(plan.conditions)]
         declared = {c.arguments[0]: box for box, c in reversed(conditions) if c.symbol == "REF"}
+        described = [c.arguments[1] for _, c in conditions if is_concept(c)]
+        for name in filter(plan.boxes.__contains__, (*declared, *described)):
+            raise DrsparseError(f"{name} is both a box and a referent")
         roles = []
         for box, clause in conditions:
             if is_concept(clause):

@@ -9,6 +9,7 @@ from drsparse.corpora.corpus import Corpus, prepare
 from drsparse.corpora.own import Own
 from drsparse.parsers import directory
 from drsparse.tasks.configuration import configure
+from drsparse.training.config import records
 
 _Path: TypeAlias = str | os.PathLike[str]
 _WORDS_PER_STEP = 300
@@ -39,8 +40,8 @@ def finetune(
     with tempfile.TemporaryDirectory(prefix="drsparse-") as scratch:
         prepare(Own(data_dir=scratch, source=train, dev=dev))
         if steps is None:
-            records = Corpus("own", scratch).split("train", ["text"])
-            words = sum(len(record["text"].split()) for record in records)
+            examples = Corpus("own", scratch).split("train", ["text"])
+            words = sum(len(example["text"].split()) for example in examples)
             steps = max(_FEWEST_STEPS, _EPOCHS * words // _WORDS_PER_STEP)
         settings = {
             "MODEL_DIR": (run := str(Path(scratch, "run"))),
@@ -51,6 +52,6 @@ def finetune(
             "Trainer.eval_split": "dev" if dev else "train",
         }
         bindings = [f"{name}={value!r}" for name, value in settings.items()]
-        facts = configure(["runs/finetune.gin"], bindings, data_dir=scratch).train()
+        facts = configure(["runs/finetune.gin"], bindings, data_dir=scratch).train(records())
         directory.export(run, output)
     return facts
