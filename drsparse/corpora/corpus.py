@@ -105,8 +105,8 @@ class Corpus(Settings):
                 root = builder.bucket or builder.data_dir_root
                 raise DrsparseError(
                     f"the corpus {self.name} is not in {root}; run `drsparse "
-                    f"data {builder.name} --data-dir {root}` with or without "
-                    "--source, or give --tfds_data_dir the folder that has it"
+                    f"data {builder.name} --data-dir {root}` with its files as "
+                    "--source if you have them, or give --tfds_data_dir the folder that has it"
                 )
             Path(builder.data_dir_root).mkdir(parents=True, exist_ok=True)
             # Processes that start together would each replace what the other is reading.

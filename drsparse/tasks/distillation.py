@@ -129,7 +129,7 @@ class Distiller(Settings):
         # Padding adds to the row of its own id, which has no count.
         totals = jnp.zeros((len(POOLINGS), bert.vocabulary, bert.config.width))
         batches = list(pipeline.each_once(sequences, lengths, self.batch_size))
-        for batch in tqdm.tqdm(batches, unit="batch", mininterval=1):
+        for batch in tqdm.tqdm(batches, unit="batch", mininterval=1, disable=None):
             totals = add(params, totals, batch).block_until_ready()
         return np.asarray(totals), np.bincount(np.concatenate(tokens)).astype(np.float32)
 

@@ -50,7 +50,9 @@ class Loop:
         self._metrics = metrics.MetricsWriter(run.folder, self._start)
         stack.callback(self._metrics.close)
         self._profile = stack.enter_context(contextlib.ExitStack())
-        self._published = time.monotonic()
+        self._published, self._logged = time.monotonic(), -math.inf
+        # A file or a pipe gets lines in place of a bar. A notebook has no log, and shows a bar.
+        self._logs_steps = not sys.stderr.isatty() and _log.isEnabledFor(logging.INFO)
 
     def run(self) -> None:
         trainer, start = self._trainer, self._start
@@ -63,9 +65,8 @@ class Loop:
             initial=start,
             total=trainer.train_steps,
             unit="step",
-            mininterval=1 if sys.stderr.isatty() else _LOGGED_SECONDS,
-            maxinterval=math.inf,
-            disable=not hosts.is_leader(),
+            mininterval=1,
+            disable=self._logs_steps or not hosts.is_leader(),
         ) as steps:
             recent = window.Window()
             for step in steps:
@@ -112,6 +113,9 @@ class Loop:
         trainer = self._trainer
         rate = float(trainer.optimizer.rate(step, trainer.train_steps))
         self._metrics.write(step, "train", report | {"learning_rate": rate})
+        if self._logs_steps and time.monotonic() - self._logged > _LOGGED_SECONDS:
+            _log.info("step %d of %d: %s", step, trainer.train_steps, window.summary(report))
+            self._logged = time.monotonic()
         evaluates = self._is_due(step, trainer.eval_period)
         saves = stops or evaluates or self._is_due(step, trainer.checkpoint_period)
         if hosts.is_leader() and (saves or time.monotonic() - self._published > _PUBLISH_SECONDS):

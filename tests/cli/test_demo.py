@@ -53,6 +53,7 @@ def test_training_learns_and_leaves_its_records(training):
     assert (best["ill_formed"], best["documents"]) == (0, 90)
     for shown in ("8x1 mesh", "tokens/s", "are over the length limit"):
         assert shown in result.stderr
+    assert "step/s" not in result.stderr  # A pipe gets no bar.
     assert "training on 720 of 720" not in result.stderr
     lines = list(map(json.loads, (run / "metrics.jsonl").read_text().splitlines()))
     assert best["f1"] == max(line["f1"] for line in lines if line["split"] == "dev")
