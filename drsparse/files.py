@@ -16,17 +16,24 @@ STANDARD_STREAM = "-"
 
 
 def decode(content: bytes, path: object) -> str:
-    """Returns UTF-8 `content` as text, with LF line ends and no byte-order mark."""
+    """Returns UTF-8 `content` as text, with LF line ends and no byte-order marks."""
     try:
-        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise DrsparseError("not UTF-8 text; save it as UTF-8", path=path, line=line) from None
+    # Files that were joined have a mark where each of them starts.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
 
 
 def display_name(path: str | os.PathLike[str]) -> str:
     """Returns what messages call the file at `path`."""
     return "<stdin>" if path == STANDARD_STREAM else str(path)
+
+
+def is_same_file(one: str, other: str) -> bool:
+    """Tells whether two names, such as those of an input and an output, lead to one file."""
+    return STANDARD_STREAM not in (one, other) and Path(one).resolve() == Path(other).resolve()
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -49,11 +56,16 @@ def writing(path: str | os.PathLike[str] | None) -> Iterator[TextIO]:
         yield sys.stdout
         return
     if Path(path).exists() and not Path(path).is_file():  # A pipe or a device.
-        with Path(path).open("w", encoding="utf-8") as stream:
+        with _opened(Path(path)) as stream:
             yield stream
         return
-    with replacing(path) as partial, partial.open("w", encoding="utf-8") as stream:
+    with replacing(path) as partial, _opened(partial) as stream:
         yield stream
+
+
+def _opened(path: Path) -> TextIO:
+    """An escape in JSON or in a term can spell half a character, which UTF-8 cannot hold."""
+    return path.open("w", encoding="utf-8", errors="backslashreplace")
 
 
 @contextlib.contextmanager

@@ -31,7 +31,9 @@ from collections.abc import Callable, Iterable, Iterator
 from drsparse import ulf
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.files import STANDARD_STREAM, display_name, read_text, split_lines, writing
+from drsparse.text.words import is_blank
 from drsparse.ulf.records import Record, from_argument, read_records
+from drsparse.ulf.treebank.derivations import derive
 from drsparse.ulf.trees import Ulf
 
 ILL_FORMED = 1
@@ -91,17 +93,17 @@ def _ulfs(arguments: argparse.Namespace) -> Iterator[Ulf]:
         yield record.ulf or ""
 
 
-def _parsed(arguments: argparse.Namespace) -> list[Ulf]:
+def _parsed(arguments: argparse.Namespace) -> list[Ulf | None]:
+    """A blank line has no ULF."""
     if not arguments.model:
         raise DrsparseError("give --model: a grammar from `drsparse ulf learn`, or a trained model")
     path = None if arguments.inputs else arguments.input or STANDARD_STREAM
     lines = arguments.inputs or split_lines(read_text(path or ""))
     parser = ulf.load(arguments.model, beams=arguments.beams)
     for number, line in enumerate(lines, 1):
-        if line.strip() and (refusal := parser.refusal(line)):
+        if not is_blank(line) and (refusal := parser.refusal(line)):
             raise DrsparseError(refusal, path=path and display_name(path), line=number)
-    parses = iter(parser.parse([line for line in lines if line.strip()]))
-    return [next(parses) if line.strip() else "" for line in lines]
+    return parser.attempt(lines)
 
 
 def _check(arguments: argparse.Namespace) -> int:
@@ -122,18 +124,19 @@ def _learn(arguments: argparse.Namespace) -> int:
             raise DrsparseError(cause, path=record.path)
         pairs.append((record.sentence, record.ulf or ""))
     ulf.GrammarParser.learn(pairs, arguments.method).save(arguments.output or STANDARD_STREAM)
-    left_out = sum(bool(ulf.check(tree)) for _, tree in pairs)
-    print(f"read {len(pairs):,} sentences; left out {left_out:,} as ill-typed", file=sys.stderr)
+    left_out = sum(derive(*pair) is None for pair in pairs)
+    reasons = "ill-typed, or sharing no word with their ULF"
+    print(f"read {len(pairs):,} sentences; left out {left_out:,} as {reasons}", file=sys.stderr)
     return 0
 
 
 def _parse(arguments: argparse.Namespace) -> Iterable[str]:
-    return (tree and ulf.write(tree) for tree in _parsed(arguments))  # type: ignore[misc]
+    return (ulf.write(tree or "") for tree in _parsed(arguments))
 
 
 def _infer(arguments: argparse.Namespace) -> Iterator[str]:
     facts = ulf.read_file(arguments.facts) if arguments.facts else []
-    rules = arguments.rules and arguments.rules.lower().replace(",", " ").split()
+    rules = arguments.rules and arguments.rules.replace(",", " ").split()
     for premise in filter(None, _parsed(arguments) if arguments.model else _ulfs(arguments)):
         conclusions = [
             {"rule": found.rule, "english": ulf.to_english(found.ulf), "ulf": ulf.write(found.ulf)}

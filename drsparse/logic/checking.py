@@ -1,12 +1,13 @@
 """Judges any meaning, by the rules that belong to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError, LimitError
-from drsparse.logic.clauses import Clauses, Dialect, Fault, Meaning
+from drsparse.logic.clauses import Clauses, Dialect, Fault, Meaning, is_constant, is_unclosed
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.gmb_rules import clause_faults
+from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.referee import referee_faults
 from drsparse.logic.sbn_rules import sbn_faults
 from drsparse.logic.signatures import detect_dialect, find_dialect
@@ -61,6 +62,8 @@ def failures(meaning: Meaning, dialect: Dialect | None = None) -> list[Failure]:
 
 
 def _faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
+    if dialect in (Dialect.GMB, Dialect.PMB5) and (unclosed := list(_quote_faults(meaning))):
+        return unclosed  # Referee and the readers of graphs have their own rules for quotes.
     if dialect in (Dialect.SBN, Dialect.PMB5):
         return sbn_faults(meaning)
     if 3 * len(meaning.clauses) > MAX_BOXES and _count_boxes(meaning) > MAX_BOXES:
@@ -70,17 +73,23 @@ def _faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
     return referee_faults(meaning, dialect)
 
 
+def _quote_faults(meaning: Clauses) -> Iterator[Fault]:
+    for clause in meaning.clauses:
+        for name in filter(is_unclosed, clause.arguments):
+            yield clause, f"{name} does not end in a double quote"
+
+
 def _count_boxes(meaning: Clauses) -> int:
     """Every name that no `REF` declares may be a box."""
     names = {name for box, _, arguments in meaning.clauses for name in (box, *arguments)}
     names -= {name for clause in meaning.clauses if clause[1] == "REF" for name in clause.arguments}
-    return len({clause.box for clause in meaning.clauses}.union(n for n in names if n[0] != '"'))
+    return len(
+        {clause.box for clause in meaning.clauses}.union(n for n in names if not is_constant(n))
+    )
 
 
 def _stands_for_clauses(term: Term) -> bool:
     """Tells whether a term is one that only the PMB's clauses give. Their rules then hold."""
-    from drsparse.logic.pmb_grammar import PMB_GRAMMAR  # Slow to build, and seldom needed.
-
     tokens = to_tokens(term)
     try:
         from_tokens(tokens, PMB_GRAMMAR)

@@ -1,24 +1,21 @@
-"""Viterbi parsing with a learned grammar, and the grammar's file."""
+"""Viterbi parsing with a learned grammar."""
 
 import dataclasses
 import heapq
-import json
 import math
 import os
 from collections.abc import Iterable, Sequence
 from typing import Any, Self, TypeVar
 
-from drsparse.errors import DrsparseError
-from drsparse.files import read_text, writing
+from drsparse.errors import DrsparseError, chosen
+from drsparse.text.covers import cheapest_cover
 from drsparse.ulf.grammar import make_atom
-from drsparse.ulf.notation import read, write
 from drsparse.ulf.parser import UlfParser
-from drsparse.ulf.treebank import learning
+from drsparse.ulf.treebank import learning, storage
 from drsparse.ulf.treebank.derivations import TOP, WORD, Rule, derive, fill, words_of
-from drsparse.ulf.treebank.lexicon import LONGEST_PHRASE, Lexicon, Sighting
+from drsparse.ulf.treebank.lexicon import LONGEST_PHRASE, Lexicon
 from drsparse.ulf.trees import Ulf
 
-FORMAT_VERSION = 1
 METHODS = {"stsg": learning.stsg, "pcfg": learning.pcfg}
 _WIDTH, _BEAM = 24, 8.0  # A span keeps so many items, and none so far below its best.
 _SKIP = -8.0  # The cost of passing over a punctuation mark.
@@ -44,6 +41,17 @@ class _Prefix:
     promise: float = -math.inf
 
 
+class _Waiting(dict[str, list[tuple[_Prefix, float, Any]]]):
+    """A span's unfinished rules, by the label that takes each further. All wider spans ask."""
+
+    def __init__(self, begun: list[tuple[_Prefix, _Item]]) -> None:
+        self._begun = [(prefix.following, *item) for prefix, item in begun]
+
+    def __missing__(self, label: str) -> list[tuple[_Prefix, float, Any]]:
+        self[label] = [(on[label], score, parts) for on, score, parts in self._begun if label in on]
+        return self[label]
+
+
 class GrammarParser(UlfParser):
     """Finds the likeliest derivation. A sentence that has none comes back in pieces, under `pu`."""
 
@@ -61,56 +69,37 @@ class GrammarParser(UlfParser):
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[str, Ulf]], method: str = "stsg") -> Self:
-        """Learns from sentences and their ULFs. Ill-typed ones are left out."""
-        if method not in METHODS:
-            raise DrsparseError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+        """Learns from sentences and their ULFs, but not from a pair that `derive` cannot cut up."""
+        weigh = METHODS[chosen("method", method, METHODS)]
         derivations = [found for pair in pairs if (found := derive(*pair))]
         if not derivations:
             raise DrsparseError("there is no sentence with a well-typed ULF to learn from")
         lexicon = learning.learn_lexicon(derivations)
-        rules = METHODS[method](derivations, lexicon)
+        rules = weigh(derivations, lexicon)
         return cls(rules, lexicon, learning.label_priors(derivations))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        content = {
-            "format_version": FORMAT_VERSION,
-            "rules": [[*r[:2], write(r.template), weight] for r, weight in self._rules.items()],
-            "lexicon": [
-                sighting._replace(ulf=write(sighting.ulf)) for sighting in self._lexicon.sightings
-            ],
-            "priors": self._priors,
-        }
-        with writing(path) as stream:
-            json.dump(content, stream, ensure_ascii=False)
+        storage.write(storage.Parts(self._rules, self._lexicon, self._priors), path)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        text = read_text(path)
-        try:
-            content = json.loads(text)
-            if content["format_version"] <= FORMAT_VERSION:
-                rules = {Rule(a, tuple(b), read(c)): float(d) for a, b, c, d in content["rules"]}
-                words = (Sighting(a, b, read(c), int(d)) for a, b, c, d in content["lexicon"])
-                return cls(rules, Lexicon(words), content["priors"])
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, DrsparseError):
-            raise DrsparseError("is not a grammar from `drsparse ulf learn`", path=path) from None
-        raise DrsparseError("has a newer format; upgrade drsparse", path=path)
+        return cls(*storage.read(path))
 
     def _parse(self, texts: Sequence[str]) -> list[Ulf]:
         return [self._best(words_of(text)) for text in texts]
 
     def _best(self, words: list[str]) -> Ulf:
         cells: dict[tuple[int, int], _Cell] = {}
-        begun: dict[tuple[int, int], list[tuple[_Prefix, _Item]]] = {}
-        for end in range(1, len(words) + 1):
-            for start in reversed(range(end)):
+        for start in reversed(range(len(words))):
+            begun: dict[int, _Waiting] = {}
+            for end in range(start + 1, len(words) + 1):
                 found: dict[_Prefix, _Item] = {}
                 for middle in range(start + 1, end):
                     if right := cells[middle, end]:
-                        _extend(begun[start, middle], right, found)
+                        _extend(begun[middle], right, found)
                 cell = self._own(words, start, end, cells)
                 cells[start, end] = cell = self._closed(cell, found, end - start == len(words))
-                begun[start, end] = self._waiting(found, cell)
+                begun[end] = self._waiting(found, cell)
         whole = cells[0, len(words)].get(TOP)
         return _built(whole[1]) if whole else self._in_pieces(words, cells)
 
@@ -151,39 +140,34 @@ class GrammarParser(UlfParser):
             if not pending:
                 return cell
 
-    def _waiting(self, found: dict[_Prefix, _Item], cell: _Cell) -> list[tuple[_Prefix, _Item]]:
+    def _waiting(self, found: dict[_Prefix, _Item], cell: _Cell) -> _Waiting:
         """Returns the unfinished rules of a span that are worth going on with."""
         merits = {p: found[p][0] + p.promise for p in found if p.following}
         floor = max([*merits.values(), *self._merits(cell).values()], default=0) - _BEAM
-        return [(prefix, found[prefix]) for prefix in _likeliest(merits, floor)]
+        return _Waiting([(prefix, found[prefix]) for prefix in _likeliest(merits, floor)])
 
     def _merits(self, cell: _Cell) -> dict[str, float]:
         return {k: item[0] + self._priors[k] for k, item in cell.items() if k[0] != WORD}
 
     def _in_pieces(self, words: list[str], cells: dict[tuple[int, int], _Cell]) -> Ulf:
-        best: list[tuple[float, tuple[Any, ...]]] = [(0.0, ())]
-        for end, word in enumerate(words, 1):
-            options = [(best[-1][0] + 5 * _PIECE, (*best[-1][1], make_atom([word], "|", word)))]
-            options += [
-                (best[start][0] + score + self._priors[label] + _PIECE, (*best[start][1], item))
-                for start in range(end)
-                for label, (score, item) in cells[start, end].items()
-                if label in self._priors and "/" not in label
-            ]
-            best.append(max(options, key=lambda option: option[0]))
-        return "pu", *map(_built, best[-1][1])
+        names = [
+            (at, at + 1, (-5 * _PIECE,), make_atom([word], "|", word))
+            for at, word in enumerate(words)
+        ]
+        phrases = [
+            (start, end, (-(score + self._priors[label] + _PIECE),), item)
+            for (start, end), cell in cells.items()
+            for label, (score, item) in cell.items()
+            if label in self._priors and "/" not in label
+        ]
+        return "pu", *map(_built, cheapest_cover([*names, *phrases]))
 
 
-def _extend(
-    waiting: list[tuple[_Prefix, _Item]], right: _Cell, found: dict[_Prefix, _Item]
-) -> None:
-    for prefix, (before, parts) in waiting:
-        following = prefix.following
-        for label in right:
-            if label in following:
-                longer, (score, item) = following[label], right[label]
-                if longer not in found or before + score > found[longer][0]:
-                    found[longer] = before + score, (parts, item)
+def _extend(waiting: _Waiting, right: _Cell, found: dict[_Prefix, _Item]) -> None:
+    for label, (score, item) in right.items():
+        for longer, before, parts in waiting[label]:
+            if longer not in found or before + score > found[longer][0]:
+                found[longer] = before + score, (parts, item)
 
 
 def _likeliest(merits: dict[_Key, float], floor: float) -> list[_Key]:
