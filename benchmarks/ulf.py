@@ -1,4 +1,4 @@
-"""Measures the ULF tools on the corpus: every figure of docs/ulf.md. Times are CPU time.
+"""Measures the ULF tools on the corpus: the ULF figures of docs/figures.md. Times are CPU time.
 
 python benchmarks/ulf.py FOLDER [--model MODEL_DIR] [--only PART ...]
 

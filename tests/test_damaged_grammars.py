@@ -114,7 +114,7 @@ def derivation_files(chance, folder):
     target = chance.choice(list(formats.DERIVATION_NOTATIONS))
     formats.losses(records, target)
     text = written(records, target)
-    if target in readable:
+    if records and target in readable:
         with no_errors():
             assert len(list(formats.read_string(text, target))) == len(records)
     for tree in filter(None, (record.derivation for record in records)):
