@@ -10,7 +10,7 @@ from drsparse.formats import format_meaning
 from drsparse.logic.checking import failures
 from drsparse.logic.clauses import Dialect
 from drsparse.parsers.lexical import clf, documents, sbn
-from drsparse.parsers.lexical.graph import ARGUMENTS, BOXES, Graph, Item, Kind, Node
+from drsparse.parsers.lexical.graph import ARGUMENTS, BOXES, NEGATION, Graph, Item, Kind, Node
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.parsers.lexical.model import Links
 from drsparse.parsers.lexical.search import LinkConfig, link
@@ -104,3 +104,13 @@ def test_of_two_edges_that_close_a_cycle_the_surer_stays():
         [[0]] * 3, [[1]] * 3, [[], [2], [1]], [[], [0.7], [0.9]], [[[0]]] * 3, [[[1]]] * 3, None
     )
     assert link(graph, links, inventory, LinkConfig()).edges == [(2, "Agent", 1, 0.9)]
+
+
+def test_a_verb_goes_into_the_negation_of_its_argument():
+    inventory = inventory_of(Dialect.SBN)
+    nodes = [Node(item, 0, 0) for item in (Item(Kind.REFERENT, "be.v.03"), NEGATION, CAT)]
+    graph = Graph([Word("a", 0, 1)], [*inventory.preamble, *nodes], [])
+    parents, targets, chances = [[0], [0], [0], [2]], [[], [3], [], []], [[], [0.9], [], []]
+    links = Links(parents, [[1]] * 4, targets, chances, [[[0]]] * 4, [[[1]]] * 4, None)
+    meaning, _ = sbn.write(link(graph, links, inventory, LinkConfig()))
+    assert format_meaning(meaning, "sbn") == "NEGATION <1 be.v.03 Agent +1 cat.n.01"
