@@ -135,7 +135,7 @@ def _lwfg_generate(data: Path, size: int) -> Job:
 
 def _lwfg_ask(data: Path, size: int) -> Job:
     rows = (data / "lwfg" / "questions.tsv").read_text("utf-8").splitlines()
-    questions = lines_file("questions.txt", repeated((row.split("\t")[0] for row in rows), size))
+    questions = lines_file("questions.txt", (row.split("\t")[0] for row in rows))
     told = ["--definitions", lines_file("definitions.txt", _definitions(data, size))]
     return ["lwfg", "ask", "-g", _lwfg_grammar(data, size), *told, "-i", questions]
 
@@ -224,7 +224,7 @@ CASES = [
     Case("drsparse lwfg learn", "new words", 1, 1000, _lwfg_learn),
     Case("drsparse lwfg parse", "definitions", 1, 100, _lwfg_parse),
     Case("drsparse lwfg generate", "definitions", 1, 100, _lwfg_generate),
-    Case("drsparse lwfg ask", "definitions and questions", 1, 100, _lwfg_ask),
+    Case("drsparse lwfg ask (20 questions)", "definitions", 1, 100, _lwfg_ask),
     Case("drsparse entail", "pairs", 1, 30, _entail_command),
     Case("drsparse.entail, with its grounds", "parsed premises", 1, 4, _entail_long),
     *(

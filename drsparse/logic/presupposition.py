@@ -184,7 +184,8 @@ class _Resolver:
         if kind in (_PRONOUN, _REFLEXIVE) and is_plain and words[0] in agreement.PRONOUNS:
             [pronoun] = box.referents
             near = [name for name in nearest if self._can_bind(name, pronoun, kind)]
-            yield from (({pronoun: name}, homes[name]) for name in _agreeing(words[0], near, facts))
+            for name in _agreeing(words[0], near, facts):
+                yield {pronoun: name}, homes[name]
             return
 
         def holds(binding: _Binding, conditions: list[Literal]) -> bool:

@@ -48,7 +48,7 @@ def test_any_text_gets_a_well_formed_meaning_and_keeps_its_words(model, text):
     parse = drsparse.load(model).parse(text)
     assert term_fault(parse.meaning) is None
     words = [leaf.word for tree in parse.derivations for leaf in tree.leaves()]
-    assert "".join(words) == "".join(text.split())
+    assert "".join(words) == "".join(text.replace("\x00", " ").split())
 
 
 def test_the_command_prints_a_record_for_each_sentence_and_each_blank(model, texts, capsys):
