@@ -56,7 +56,7 @@ def _gathered_negations(graph: Graph) -> Graph:
 
 def _gathered_not(graph: Graph, texts: list[str]) -> Graph:
     """Gives each `not` or `no` its negation, and leaves the tense to the auxiliary before it."""
-    nodes, moves = graph.nodes, {}
+    nodes, moves = graph.nodes, dict[int, int]()
     negations = [index for index, node in enumerate(nodes) if node.item == NEGATION]
     words = [at for at, text in enumerate(texts) if text in _NOT and at not in graph.joined]
     for box, word in zip(negations, words, strict=True) if len(negations) == len(words) else ():
