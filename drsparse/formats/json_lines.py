@@ -47,6 +47,7 @@ _FIELDS = {
 }
 _ITEM_LISTS = ("referents", "conditions")
 _GAP = re.compile(r"(?:[\s,]|^[%#].*)*+", re.MULTILINE)
+_OBJECT_START = re.compile(r"(?<=\n)(?=\{)")
 _REQUIRED: Any = object()
 
 
@@ -95,23 +96,25 @@ def _item(item: Term, note: Note, notes: Iterator[Note]) -> Any:
     return node | _note_fields(note)
 
 
-def read(text: str) -> Iterator[Entry]:
+def read(text: str, first_line: int = 1) -> Iterator[Entry]:
     decoder = json.JSONDecoder()
-    start, line = 0, 1
-    place = 0
+    start, place, line = 0, 0, first_line
     while (place := _GAP.match(text, place).end()) < len(text):  # type: ignore[union-attr]
         line, start = line + text.count("\n", start, place), place
         try:
             with within_depth():
                 value, place = decoder.raw_decode(text, place)
         except (ValueError, DrsparseError) as error:
-            # Where each object starts a line, the next one can be found again.
-            place = text.find("\n{", start) + 1 or len(text)
-            fault = _broken(error, line + text.count("\n", start, place - 1))
+            # Where each object starts a line, the next ones can be found again. They are read
+            # one by one, since an error takes as long as the text before it.
+            own, *rest = _OBJECT_START.split(text[start:])
+            fault = _broken(error, first_line, line + own[:-1].count("\n"))
             if text[start] != "{":
                 raise fault from None
             yield Entry(line=line, fault=fault)
-            continue
+            for before, part in itertools.pairwise([own, *rest]):
+                yield from read(part, line := line + before.count("\n"))
+            return
         for item in value if isinstance(value, list) else [value]:
             try:
                 with within_depth():
@@ -121,12 +124,12 @@ def read(text: str) -> Iterator[Entry]:
             yield entry
 
 
-def _broken(error: Exception, last_line: int) -> DrsparseError:
+def _broken(error: Exception, first_line: int, last_line: int) -> DrsparseError:
     if isinstance(error, json.JSONDecodeError):
         fault = DrsparseError(f"broken JSON: {error.msg}", line=last_line)
-        if error.lineno > last_line:
+        if (line := first_line + error.lineno - 1) > last_line:
             return fault
-        return located(fault, error.doc, error.pos, 1).at(line=error.lineno)
+        return located(fault, error.doc, error.pos, 1).at(line=line)
     if isinstance(error, DrsparseError):
         return error.at(line=last_line)
     return DrsparseError(f"broken JSON: {error}", line=last_line)

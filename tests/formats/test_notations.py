@@ -155,6 +155,14 @@ def test_files_that_were_joined_have_no_marks_inside():
     assert concepts("\ufeffrain.v.01\n\ufeffsnow.v.01\n") == [["rain"], ["snow"]]
 
 
+def test_each_broken_line_of_json_is_named_and_the_others_are_read():
+    good = drsparse.read_one("cat.n.01").to("json")
+    text = "\n".join([good, '{"a": }', good, "", good[:-1], good])
+    entries = list(formats.read_string(text, "json"))
+    assert [entry.line for entry in entries] == [1, 2, 3, 5, 6]
+    assert [entry.fault and entry.fault.line for entry in entries] == [None, 2, None, 5, None]
+
+
 def test_broken_json_is_shown_where_it_breaks():
     with pytest.raises(DrsparseError, match=r"line 1:1: broken JSON: .*\n    ```json"):
         drsparse.read_one(f"```json\n{written('json', RAIN)}```")
