@@ -27,6 +27,8 @@ class Pieces:
         self._tokenizer = tokenizers.Tokenizer.from_buffer(tokenizer)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
+        if isinstance(self._tokenizer.pre_tokenizer, tokenizers.pre_tokenizers.ByteLevel):
+            self._tokenizer.pre_tokenizer.add_prefix_space = True  # As within RoBERTa's sentences.
         self.start, self.end = self._tokenizer.encode("").ids
         self.width = self._values.shape[1]
         self._centre = self.vectors(range(0, len(table), 1 + len(table) // 2000)).mean(axis=0)
@@ -54,7 +56,7 @@ class Pieces:
             np.save(stream, self._table)
 
     def _split(self, word: str) -> list[int]:
-        text = " " + word[:200].replace("’", "'")  # RoBERTa's first pieces hold the space.
+        text = word[:200].replace("’", "'")
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids or [self.end]
         return ids if len(ids) <= MAX_PIECES else [*ids[: MAX_PIECES - 1], ids[-1]]
 
