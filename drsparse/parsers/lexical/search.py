@@ -39,14 +39,19 @@ def link(graph: Graph, links: Links, inventory: Inventory, config: LinkConfig) -
 
 
 def _under_negation(graph: Graph, edges: Sequence[Edge]) -> Graph:
-    """Moves a verb into the negation that its arguments are in, as in "there is no dog"."""
+    """Moves a verb into its argument's negation, and the `there` or `it` that it equals after it.
+
+    Outside, either would make "there is no dog" true of any world.
+    """
     nodes = list(graph.nodes)
     holders = {node.parent for node in nodes}
-    for source, _, target, _ in edges:
-        verb, box = nodes[source], nodes[nodes[target].parent]
-        is_free = ".v." in verb.item.head and source not in holders
-        if is_free and box.item == NEGATION and box.parent == verb.parent:
-            nodes[source] = verb._replace(parent=nodes[target].parent)
+    roles = [edge for edge in edges if ".v." in nodes[edge.source].item.head]
+    pulls = [(edge.source, edge.target) for edge in roles]
+    pulls += [(edge.target, edge.source) for edge in roles if edge.label == "EQU"]
+    for outer, inner in pulls:
+        box = nodes[nodes[inner].parent]
+        if box.item == NEGATION and box.parent == nodes[outer].parent and outer not in holders:
+            nodes[outer] = nodes[outer]._replace(parent=nodes[inner].parent)
     return graph._replace(nodes=nodes)
 
 

@@ -184,7 +184,7 @@ def _quantified(phrase: Phrase, chance: np.random.Generator) -> Graph:
     is_negative = chance.random() < _NEGATIVE_SHARE or _is_existential(phrase)
     restriction = "outer" if is_negative or not start else "late"
     scope = "outer" if is_negative else "inner"
-    verb = scope_start(phrase)
+    verb = 0 if _is_existential(phrase) else scope_start(phrase)
     draft.copy(HOST, 0, verb)
     draft.copy(HOST, verb, start, {box: scope})
     draft.add("outer", NEGATION, (HOST, box))
