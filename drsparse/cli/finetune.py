@@ -10,6 +10,7 @@ example:
 import argparse
 import json
 
+from drsparse.cli.compiled_code import keep_compiled_code
 from drsparse.cli.logs import show_logs
 
 
@@ -26,6 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     from drsparse.tasks.finetuning import finetune
 
     show_logs()
+    keep_compiled_code()
     options = {name: getattr(arguments, name) for name in ("dev", "model", "steps")}
     print(json.dumps(finetune(arguments.train, arguments.output, **options)))
     return 0
