@@ -44,61 +44,6 @@ def part_negations(graph: Graph) -> None:
             graph.structure[graph.structure.index(clause)] = negations[box]
 
 
-def pull_in_verbs(graph: Graph) -> None:
-    """The playing of `is played by nobody` belongs in the negation, with its participant."""
-    for box, _, (inner,) in [clause for clause in graph.structure if clause.symbol == NEGATION]:
-        verbs = {c.referent for c in graph.concepts if c.pos == "v" and c.box == box}
-        reaching = {e.source for e in graph.edges if graph.homes.get(e.target) == inner}
-        graph.move(verbs & reaching, box, inner)
-
-
-def restore_universal(graph: Graph) -> None:
-    """A sentence that starts with `every` is ¬(subject ¬(rest)), if it has no other operator."""
-    start = _predicate(graph)
-    if not start or graph.words[0] not in UNIVERSALS or NEGATIVES & {*graph.words}:
-        return
-    if len(graph.structure) > 1 or any(clause.symbol != NEGATION for clause in graph.structure):
-        return
-    if len(set(graph.homes.values())) > 1 + len(graph.structure) or "." in graph.words[:-1]:
-        return
-    if graph.structure:
-        graph.dissolve(graph.structure[0])
-    top = next(iter(graph.homes.values()))
-    whole = graph.enclose(top, set(graph.homes), NEGATION)
-    graph.enclose(whole, {r for r in graph.homes if graph.place(r) >= start}, NEGATION)
-
-
-def restore_disjunction(graph: Graph) -> None:
-    """The PMB has `a or b` as ¬(¬a ¬b), of which the parser may give only ¬b."""
-    negations = [clause for clause in graph.structure if clause.symbol == NEGATION]
-    if len(negations) != 1 or "or" not in graph.words or NEGATIVES & {*graph.words}:
-        return
-    [clause], middle = negations, graph.words.index("or")
-    second = [c for c in graph.concepts if c.box == clause.arguments[0]]
-    verbs = [c.word for c in graph.concepts if c.pos == "v" and c.word < middle]
-    verbs += [at for at, word in enumerate(graph.words[:middle]) if word in AUXILIARIES]
-    start = max(verbs, default=-1) + all(concept.pos != "v" for concept in second)
-    own = {r for r, home in graph.homes.items() if home == clause.box}
-    if first := {r for r in own if start <= graph.place(r) < middle}:
-        neither = graph.enclose(clause.box, first, NEGATION)
-        graph.enclose(neither, first, NEGATION)
-        graph.structure[graph.structure.index(clause)] = clause._replace(box=neither)
-
-
-def _predicate(graph: Graph) -> int | None:
-    """Returns where the main verb group starts: at the first that no relative pronoun awaits."""
-    verbs = {c.word for c in graph.concepts if c.pos == "v" and graph.word(c)[-3:] != "ing"}
-    verbs |= {at for at, word in enumerate(graph.words) if word in AUXILIARIES}
-    awaited = 0
-    for at, word in enumerate(graph.words):
-        awaited += word in RELATIVES
-        if at in verbs and at - 1 not in verbs:
-            if not awaited:
-                return at
-            awaited -= 1
-    return None
-
-
 def deny_clause(graph: Graph, noun: str) -> None:
     """Negates the clause of a noun. The nouns before its verb keep wide scope over an object."""
     box = graph.homes[noun]
