@@ -61,7 +61,8 @@ def readings(words: Sequence[str]) -> Iterator[tuple[str, str]]:
     values = [number for word in words if (number := value(word)) is not None]
     if not values or len(words) - len(values) > _FILLERS:
         return
-    yield "amount", _written(_amount(values))
+    if sum(word.isdigit() for word in words) < 2:  # Figures side by side are not added up.
+        yield "amount", _written(_amount(values))
     if any(number % 1 for number in values):
         return
     first, *rest = map(int, values)

@@ -27,6 +27,7 @@ _DATE_PARTS = {
     "MonthOfYear": "[1-9]|1[0-2]",
     "YearOfCentury": "[0-9]+X*",
 }
+_ISO_DATE = re.compile(r"(?P<YearOfCentury>\d{4})-(?P<MonthOfYear>\d\d)-(?P<DayOfMonth>\d\d)")
 _FREQUENT = 6  # A rarer value has no clue of its own, which would give the left-out example away.
 
 
@@ -151,6 +152,9 @@ class Fillers:
 
     def _constants(self, slot: Slot) -> Iterator[tuple[str, str]]:
         """Yields only what the text gives: a date or an amount is never guessed."""
+        if (date := _ISO_DATE.fullmatch(slot.phrase)) and slot.name in date.groupdict():
+            yield str(int(date[slot.name])), "recalled"
+            return
         if slot.name == "MonthOfYear":
             months = filter(None, map(numbers.month, [*slot.phrase.split(), *slot.others]))
             if month := next(months, None):

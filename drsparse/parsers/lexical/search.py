@@ -8,6 +8,7 @@ from drsparse.logic.clauses import Dialect
 from drsparse.logic.referee import referee_faults
 from drsparse.logic.signatures import with_known_roles
 from drsparse.parsers.lexical import clf
+from drsparse.parsers.lexical.documents import DISCOURSE
 from drsparse.parsers.lexical.graph import CONTINUATION, NEGATION, SAME, Edge, Graph, Item, Kind
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.parsers.lexical.model import Links
@@ -34,8 +35,19 @@ def link(graph: Graph, links: Links, inventory: Inventory, config: LinkConfig) -
     graph, dialect = _with_parents(graph, links), inventory.dialect
     edges = list(_wanted_edges(graph, links, inventory, config))
     if dialect is Dialect.SBN:
-        return _acyclic(_under_negation(graph, edges), edges)
+        return _acyclic(_under_negation(_out_of_scope(graph), edges), edges)
     return _accessible(graph, edges, dialect)
+
+
+def _out_of_scope(graph: Graph) -> Graph:
+    """Takes each new sentence out of the negations, modals and conditionals of the one before."""
+    nodes = list(graph.nodes)
+    for index, (item, parent, word, _) in enumerate(graph.nodes):
+        if item.head in DISCOURSE and word > 0 and graph.words[word - 1].text in ".!?":
+            while nodes[parent].item.kind is Kind.BOX and nodes[parent].item.head not in DISCOURSE:
+                parent = nodes[parent].parent
+            nodes[index] = nodes[index]._replace(parent=parent)
+    return graph._replace(nodes=nodes)
 
 
 def _under_negation(graph: Graph, edges: Sequence[Edge]) -> Graph:

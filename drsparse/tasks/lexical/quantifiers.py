@@ -64,6 +64,8 @@ def _gathered_not(graph: Graph, texts: list[str]) -> Graph:
         moves |= dict.fromkeys([box, *(i for i in own if nodes[i].item.kind is Kind.BOX)], word)
         if word - 1 in bare_words(graph) and texts[word] in _NOT[:3] and nodes[box].word == word:
             moves |= {i: word - 1 for i in own if nodes[i].item.head == TIME}
+    if moves.get(1) == 2 and (subject := _displaced_subject(graph)):  # "It is not raining."
+        moves |= subject | {i: 1 for i, node in enumerate(nodes[:4]) if node.item.head == TIME}
     return _moved(graph, moves) if moves else graph
 
 

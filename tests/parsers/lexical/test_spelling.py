@@ -31,6 +31,11 @@ def test_a_phrase_can_stand_for_its_value(phrase, constant):
     assert constant in spelling.constants(phrase)
 
 
+@pytest.mark.parametrize(("phrase", "total"), [("2020-03-05", "2028"), ("6:3", "9")])
+def test_figures_side_by_side_are_not_added_up(phrase, total):
+    assert total not in spelling.constants(phrase)
+
+
 @pytest.mark.parametrize(
     ("text", "slot", "value", "lengths"),
     [

@@ -86,6 +86,13 @@ def test_a_subject_that_sbn_writes_after_always_goes_back_to_its_word():
     assert written(graph)[1] == meaning
 
 
+def test_a_subject_and_a_tense_that_sbn_writes_after_not_go_back_to_their_words():
+    meaning = "NEGATION <1 entity.n.01 time.n.08 rain.v.01 EQU -2 Time -1"
+    graph = gathered(aligned("It is not raining.", meaning, [2, 3, 3, 3]))
+    heads = [(node.word, node.item.head) for node in graph.nodes[1:]]
+    assert heads == [(0, "entity.n.01"), (1, "time.n.08"), (2, "NEGATION"), (3, "rain.v.01")]
+
+
 def assert_well_formed_and_aligned(graphs, inventory):
     spelt = []
     for graph in graphs:
