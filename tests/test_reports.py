@@ -51,7 +51,7 @@ def test_one_command_gives_a_drs_with_no_gpu_and_no_other_program(tmp_path):
 
 @english
 def test_one_command_takes_a_text_file_to_meanings(parse):
-    lines = parse("A cat sleeps.\nA dog barks.\nA bird sings.\n", "json").splitlines()
+    lines = parse("A cat sleeps.\nA dog barked.\nA bird sings.\n", "json").splitlines()
     assert [json.loads(line)["clauses"][1]["symbol"] for line in lines] == ["cat", "dog", "bird"]
 
 

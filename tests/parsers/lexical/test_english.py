@@ -73,6 +73,36 @@ def test_names_numbers_and_dates_are_normalised(parser, text, part):
     assert part in parser.parse(text).to("sbn")
 
 
+@pytest.mark.parametrize(
+    ("text", "skeleton"),
+    [
+        ("All dogs bark.", "NEGATION <1 dog NEGATION <1 bark"),
+        ("Not every bird flies.", "NEGATION <1 NEGATION <1 bird NEGATION <1 fly"),
+        ("Mary loves every cat.", "female NEGATION <1 NEGATION <1 love CONJUNCTION <2 cat"),
+        (
+            "Every farmer who owns a donkey beats it.",
+            "NEGATION <1 person farmer own donkey NEGATION <1 beat entity",
+        ),
+        (
+            "If a farmer owns a donkey, he beats it.",
+            "person farmer own donkey CONSEQUENCE <1 male beat entity",
+        ),
+        ("Tom sings or dances.", "male NEGATION <1 NEGATION <1 sing NEGATION <2 dance"),
+        ("Tom or Mary left.", "entity leave NEGATION <1 NEGATION <1 male NEGATION <2 female"),
+        (
+            "If it rains, Tom sleeps. It rains.",
+            "entity rain CONSEQUENCE <1 male sleep CONTINUATION <2 entity rain",
+        ),
+        ("He always lies.", "NEGATION <1 NEGATION <1 male lie"),
+        ("There is no dog in the garden.", "NEGATION <1 entity be dog garden"),
+        ("It is not raining.", "NEGATION <1 entity rain"),
+    ],
+)
+def test_quantifiers_and_connectives_have_their_scope(parser, text, skeleton):
+    parts = re.findall(r"([A-Z]+ <\d)|(?!time)\b(\w+)\.[nva]\.", parser.parse(text).to("sbn"))
+    assert " ".join(map("".join, parts)) == skeleton
+
+
 @pytest.mark.parametrize("text", ["It opened last November.", "He came on 2020-03-05."])
 def test_no_year_is_made_up(parser, text):
     assert all(number in text for number in re.findall(r"\d{4}", parser.parse(text).to("sbn")))
@@ -120,7 +150,7 @@ def test_a_parse_does_not_depend_on_its_batch(parser, corpora):
 
 @pytest.mark.parametrize(
     ("file", "least"),
-    [("5.1.0/seq2seq/en/dev/standard.sbn", 0.925), ("long-dev/long-dev.sbn", 0.6)],
+    [("5.1.0/seq2seq/en/dev/standard.sbn", 0.93), ("long-dev/long-dev.sbn", 0.605)],
 )
 def test_it_keeps_its_accuracy(parser, corpora, file, least):
     gold = drsparse.read(corpora / "pmb" / file)
