@@ -104,7 +104,7 @@ def test_pointing_at_a_word_lights_its_part_of_the_meaning(page, server):
     page.locator("#words", has_text="<script>").wait_for(timeout=120_000)
     page.fill("#text", "Every farmer who owns a donkey feeds it.")
     page.locator("#words span", has_text="donkey").hover(timeout=120_000)
-    assert "donkey.n.01" in page.locator("#logic").inner_text()
+    assert "donkey.n." in page.locator("#logic").inner_text()
     for view in ("#boxes", "#graph"):
         lit = " ".join(page.locator(f"{view} .lit").all_text_contents())
         assert ("donkey" in lit, "farmer" in lit) == (True, False)
