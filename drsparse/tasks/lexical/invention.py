@@ -16,10 +16,15 @@ class Inventor:
 
     def __init__(self, graphs: Sequence[Graph], noise: Noise) -> None:
         self._noise = noise
+        self._recombiner: Recombiner | None = None
+        self._rewriter: Rewriter | None = None
+        if not graphs or not (noise.recombined or noise.rewritten):
+            return
         finder = PhraseFinder(graphs)
-        self._recombiner = Recombiner(graphs, finder) if graphs and noise.recombined else None
-        rewriter = Rewriter(graphs if noise.rewritten else [], finder)
-        self._rewriter = rewriter if rewriter.is_english else None
+        if noise.recombined:
+            self._recombiner = Recombiner(graphs, finder)
+        if noise.rewritten and (rewriter := Rewriter(graphs, finder)).is_english:
+            self._rewriter = rewriter
 
     def instead_of(self, graph: Graph, chance: np.random.Generator) -> Graph | None:
         invented = None

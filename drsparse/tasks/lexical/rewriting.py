@@ -39,8 +39,9 @@ class Rewriter:
         # The subjects of sentences with no box, by their kind and whether they are plural.
         self._subjects: dict[tuple[str, bool | None], list[Phrase]] = collections.defaultdict(list)
         self._hosts: list[Graph] = []
-        self._statements = [graph for graph in graphs if _is_statement(graph) and _has_tense(graph)]
-        for graph in filter(_is_statement, graphs):
+        statements = list(filter(_is_statement, graphs))
+        self._statements = list(filter(_has_tense, statements))
+        for graph in statements:
             phrases = self._phrases(graph)
             for phrase in phrases:
                 if not is_pronoun(phrase):
