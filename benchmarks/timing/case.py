@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -43,3 +44,15 @@ def lines_file(name: str, lines: Iterable[str]) -> Path:
     path = Path(name)
     path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
     return path
+
+
+def without(folder: str) -> str:
+    """Returns the name of a folder, once what an earlier job left there is gone."""
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
+def own_examples(data: Path, size: int) -> Path:
+    """The German gold set, as a user's own file that the English model has much to learn from."""
+    gold = data / "pmb" / "5.1.0" / "seq2seq" / "de" / "train" / "gold.sbn"
+    return lines_file("mine.sbn", repeated(gold.read_text("utf-8").splitlines(), size))

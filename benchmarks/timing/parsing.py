@@ -1,11 +1,10 @@
 """The bundled parser, on the sentences of SICK, which it was neither trained nor tuned on."""
 
 import functools
-import shutil
 from pathlib import Path
 
 import drsparse
-from benchmarks.timing.case import Case, Job, lines_file, repeated
+from benchmarks.timing.case import Case, Job, lines_file, own_examples, repeated, without
 
 
 def _sentences(data: Path, count: int) -> list[str]:
@@ -26,19 +25,14 @@ def _document(data: Path, size: int) -> Job:
     return ["parse", "-i", lines_file("document.txt", [text]), "--to", "json"]
 
 
-def _examples(data: Path, size: int) -> Path:
-    """The German gold set, as a user's own file that the English model has much to learn from."""
-    shutil.rmtree("model", ignore_errors=True)
-    gold = data / "pmb" / "5.1.0" / "seq2seq" / "de" / "train" / "gold.sbn"
-    return lines_file("mine.sbn", repeated(gold.read_text("utf-8").splitlines(), size))
-
-
 def _finetune_command(data: Path, size: int) -> Job:
-    return ["finetune", _examples(data, size), "-o", "model", "--steps", "20"]
+    return ["finetune", own_examples(data, size), "-o", without("model"), "--steps", "20"]
 
 
 def _finetune(data: Path, size: int) -> Job:
-    return functools.partial(drsparse.finetune, _examples(data, size), "model", steps=20)
+    return functools.partial(
+        drsparse.finetune, own_examples(data, size), without("model"), steps=20
+    )
 
 
 CASES = [

@@ -10,16 +10,11 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from benchmarks.timing.case import Case, Job, lines_file, repeated
+from benchmarks.timing.case import Case, Job, lines_file, own_examples, without
 
 _DEMO = ("--gin_file=runs/demo.gin", "--gin.MODEL_DIR=run")
 _STORED_MODEL = Path(__file__).parents[2] / "tests" / "stored" / "run-2"
 _FILES_IN_A_DOCUMENT = 6
-
-
-def _without(folder: str) -> str:
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
 
 
 def _gmb(data: Path, documents: int) -> Job:
@@ -32,7 +27,7 @@ def _gmb(data: Path, documents: int) -> Job:
             for path, content in itertools.islice(files, documents * _FILES_IN_A_DOCUMENT):
                 *_, part, document, name = path.split("/")
                 archive.writestr(f"p20/d{part[1:]}{document[1:]}/{name}", content)
-    return ["data", "gmb/sentence", "--source", source, "--data-dir", _without(source.stem)]
+    return ["data", "gmb/sentence", "--source", source, "--data-dir", without(source.stem)]
 
 
 def _corpus(data: Path, documents: int) -> str:
@@ -45,14 +40,12 @@ def _corpus(data: Path, documents: int) -> str:
 
 
 def _own(data: Path, size: int) -> Job:
-    gold = data / "pmb" / "5.1.0" / "seq2seq" / "de" / "train" / "gold.sbn"
-    source = lines_file("mine.sbn", repeated(gold.read_text("utf-8").splitlines(), size))
-    return ["data", "own", "--source", source, "--data-dir", _without("own")]
+    return ["data", "own", "--source", own_examples(data, size), "--data-dir", without("own")]
 
 
 def _train(data: Path, steps: int) -> Job:
-    _without("run")
-    return ["train", *_DEMO, f"--gin.TRAIN_STEPS={steps}", f"--tfds_data_dir={_without('demo')}"]
+    without("run")
+    return ["train", *_DEMO, f"--gin.TRAIN_STEPS={steps}", f"--tfds_data_dir={without('demo')}"]
 
 
 def _eval(data: Path, documents: int) -> Job:
@@ -61,7 +54,7 @@ def _eval(data: Path, documents: int) -> Job:
 
 
 def _distil(data: Path, documents: int) -> Job:
-    flags = ["--gin_file=runs/distil_a.gin", f"--gin.MODEL_DIR={_without('vectors')}"]
+    flags = ["--gin_file=runs/distil_a.gin", f"--gin.MODEL_DIR={without('vectors')}"]
     encoder = "--gin.ENCODER=sentence-transformers/all-MiniLM-L6-v2"
     return ["distil", *flags, encoder, _corpus(data, documents)]
 
@@ -71,10 +64,10 @@ def _export(data: Path, megabytes: int) -> Job:
 
     from drsparse.parsers import directory
 
-    folder = shutil.copytree(_STORED_MODEL / "model", _without("large"))
+    folder = shutil.copytree(_STORED_MODEL / "model", without("large"))
     matrices = np.random.default_rng(0).random((megabytes, 512, 512), np.float32)
     directory.write_weights(folder, {f"{n}/kernel": each for n, each in enumerate(matrices)}, {})
-    return ["export", folder, "-o", _without("exported"), "--int8"]
+    return ["export", folder, "-o", without("exported"), "--int8"]
 
 
 def _grid(trials: int) -> list[str]:
