@@ -24,8 +24,8 @@ from drsparse.ccg.measures import parsing_scores, tagging_scores
 from drsparse.corpora import treebank
 from drsparse.corpora.archive import read_files
 from drsparse.corpora.corpus import Corpus
-from drsparse.logic.cursor import is_variable
 from drsparse.logic.presupposition import resolve
+from drsparse.logic.syntax.cursor import is_variable
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
 from drsparse.parsers import directory

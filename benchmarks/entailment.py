@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import drsparse
-from drsparse.formats.gmb_xml import parse_xml
+from drsparse.formats.boxer.gmb_xml import parse_xml
 from drsparse.inference.options import SAME, WORDNET
 from drsparse.inference.pairs import read_pairs
 

@@ -21,7 +21,7 @@ from drsparse import formats
 from drsparse.files import read_text
 from drsparse.formats.conversion import losses
 from drsparse.formats.notations import READABLE
-from drsparse.logic.checking import failures
+from drsparse.logic.checks.checking import failures
 
 # What a score cannot see, and so cannot excuse a score below 1.
 UNSCORED = ("the text", "the document", "comments", "alignments", "any span", "λ", "which segm")

@@ -27,9 +27,9 @@ import smatch
 
 import drsparse
 from drsparse.formats import read_file
-from drsparse.formats.sbn_syntax import parse_sbn
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.formats.pmb.sbn_syntax import parse_sbn
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.smatch import graph_facts
 

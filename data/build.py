@@ -10,10 +10,10 @@ from pathlib import Path
 from drsparse.data.sentences import Category, Node, sentence
 from lxml import etree
 
-from drsparse.formats.gmb_xml import Element
-from drsparse.formats.gmb_xml_writer import TermWriter
+from drsparse.formats.boxer.gmb_xml import Element
+from drsparse.formats.boxer.gmb_xml_writer import TermWriter
+from drsparse.formats.boxer.xml_text import Words
 from drsparse.formats.term import parse_term
-from drsparse.formats.xml_text import Words
 from drsparse.logic.discourse import join_sentences
 from drsparse.logic.presupposition import resolve
 from drsparse.logic.reduction import reduce

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from drsparse.formats.conversion import read as read
     from drsparse.formats.conversion import read_one as read_one
     from drsparse.formats.conversion import write as write
-    from drsparse.formats.table import table as table
+    from drsparse.formats.records.table import table as table
     from drsparse.generation.generator import generate as generate
     from drsparse.inference.entailment import entail as entail
     from drsparse.inference.entailment import entail_all as entail_all
@@ -33,7 +33,7 @@ _HOMES = {
     "read": "drsparse.formats.conversion",
     "read_one": "drsparse.formats.conversion",
     "write": "drsparse.formats.conversion",
-    "table": "drsparse.formats.table",
+    "table": "drsparse.formats.records.table",
     "score": "drsparse.scoring.scorer",
     "CorpusTask": "drsparse.tasks.corpus_task",
     "BaseCorpus": "drsparse.corpora.corpus",

@@ -115,7 +115,7 @@ def _referents(token: Token) -> list[Referent]:
 @functools.lru_cache(maxsize=16)
 def _referents_by_character(stored: str | None) -> dict[int, list[Referent]]:
     """Characters, unlike tokens, stay where they are when a later component merges tokens."""
-    from drsparse.formats.table import table
+    from drsparse.formats.records.table import table
 
     referents: dict[int, list[Referent]] = {}
     for row in table(_entry(stored)) if stored else ():

@@ -18,8 +18,8 @@ import scipy.optimize
 import scipy.special
 
 from drsparse.corpora import bank_files
-from drsparse.formats.anchored import read_label
 from drsparse.formats.entry import to_entry
+from drsparse.formats.pmb.anchored import read_label
 from drsparse.parsers import directory
 from drsparse.parsers.lexical import parser as lexical
 from drsparse.parsers.lexical import storage

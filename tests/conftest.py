@@ -92,7 +92,7 @@ def corpora():
 @pytest.fixture(scope="session")
 def gmb_terms(corpora):
     """Every sentence term and document term of GMB 1.0.0."""
-    from drsparse.formats.gmb_xml import parse_xml, read_term
+    from drsparse.formats.boxer.gmb_xml import parse_xml, read_term
 
     terms = {"sentences": [], "documents": []}
     with tarfile.open(corpora / "gmb/gmb-1.0.0.tar.xz", "r|xz") as archive:

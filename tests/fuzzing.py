@@ -10,8 +10,8 @@ from drsparse import DrsparseError, formats
 from drsparse.formats.conversion import convert_entries, losses
 from drsparse.formats.notations import READABLE, RESOLVING_NOTATIONS
 from drsparse.formats.verdicts import entry_faults
-from drsparse.logic.checking import dialect_of
-from drsparse.logic.clauses import Clauses, one_token
+from drsparse.logic.checks.checking import dialect_of
+from drsparse.logic.clausal.clauses import Clauses, one_token
 from drsparse.logic.equality import equal
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.ngrams import ngram_score

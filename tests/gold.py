@@ -6,7 +6,7 @@ import random
 from hypothesis import strategies as st
 
 import drsparse
-from drsparse.logic.clauses import Clause, Clauses
+from drsparse.logic.clausal.clauses import Clause, Clauses
 
 PMB_FILES = {
     "2.2.0": ("pmb/2.2.0/en/gold/dev.txt", 8),

@@ -21,6 +21,7 @@ from drsparse.ccg import formats, rules, semantics
 from drsparse.ccg.categories import generalise, parse_category, pmb_spelling
 from drsparse.ccg.composition import interpret
 from drsparse.ccg.derivations import join_fragments, with_leaves
+from drsparse.ccg.notations import DERIVATION_NOTATIONS
 from drsparse.errors import DrsparseError
 from drsparse.inference.pairs import read_pairs
 from drsparse.logic.wellformed import term_fault
@@ -111,7 +112,7 @@ def derivation_files(chance, folder):
     readable = ["derivation", "auto", "der-xml", "pmb-ccg"]
     text = treebank(chance.choice(readable))
     records = list(formats.read_string(damaged(text, chance)))
-    target = chance.choice(list(formats.DERIVATION_NOTATIONS))
+    target = chance.choice(list(DERIVATION_NOTATIONS))
     formats.losses(records, target)
     text = written(records, target)
     if records and target in readable:

@@ -21,8 +21,8 @@ from drsparse.corpora import bank_files
 from drsparse.corpora.annotated.documents import Document
 from drsparse.corpora.annotated.sources import SOURCES
 from drsparse.formats import Entry
-from drsparse.formats.anchored import read_label
 from drsparse.formats.entry import to_entry
+from drsparse.formats.pmb.anchored import read_label
 from drsparse.parsers.parser import Parser
 from drsparse.scoring.facts import Verdict, verdicts
 

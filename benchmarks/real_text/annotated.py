@@ -4,8 +4,8 @@ import collections
 from collections.abc import Iterable, Iterator, Sequence
 
 from drsparse.corpora.annotated.documents import Document, Span, Token
-from drsparse.logic.anchors import GROUPING, AnchoredMeaning, overlap
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clausal.clauses import Clauses
+from drsparse.logic.sbn.anchors import GROUPING, AnchoredMeaning, overlap
 from drsparse.parsers.parser import Parser
 
 Counts = dict[str, list[bool]]

@@ -15,7 +15,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clausal.clauses import Clauses
 from drsparse.parsers.parser import Parse, Parser
 
 from .annotated import Counts, Parsed

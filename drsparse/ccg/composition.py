@@ -8,8 +8,8 @@ from drsparse.ccg.derivations import FRAGMENTS, LEXICAL, Derivation, join_fragme
 from drsparse.errors import DrsparseError
 from drsparse.formats.term import parse_term
 from drsparse.logic.reduction import Evaluator, Value
+from drsparse.logic.referents.variables import renumber
 from drsparse.logic.terms import Term
-from drsparse.logic.variables import renumber
 from drsparse.logic.wellformed import term_fault
 
 _BOTH = parse_term("lam(v1, lam(v2, lam(v3, merge(app(v1, v3), app(v2, v3)))))")

@@ -7,6 +7,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from drsparse.ccg.categories import Category, atom
+from drsparse.ccg.notations import notation_module
 from drsparse.logic.terms import Term
 
 LEXICAL, FRAGMENTS = "lex", "frag"
@@ -52,14 +53,10 @@ class Derivation:
         return [node for node in self.nodes() if not node.children]
 
     def __str__(self) -> str:
-        from drsparse.ccg.formats.tree import format_tree  # It needs this module.
-
-        return format_tree(self)
+        return str(notation_module("derivation").format_tree(self))
 
     def _repr_svg_(self) -> str:
-        from drsparse.ccg.formats.picture import Record, format_file  # It needs this module.
-
-        return format_file([Record("", self)])
+        return str(notation_module("svg-derivation").format_tree(self))
 
 
 def from_preorder(nodes: Sequence[tuple[Derivation, int]]) -> Derivation:

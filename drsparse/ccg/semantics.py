@@ -15,8 +15,8 @@ from drsparse.ccg.categories import (
 )
 from drsparse.errors import DrsparseError
 from drsparse.formats.term import parse_term
+from drsparse.logic.referents.variables import renumber
 from drsparse.logic.terms import Drs, Lam, Term, Variable, app, merge
-from drsparse.logic.variables import renumber
 
 IGNORE: Term = Lam(Variable("v", 1), Drs())  # The continuation that adds nothing.
 IDENTITY: Term = Lam(Variable("v", 1), Variable("v", 1))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from drsparse.logic import drs_grammar
-from drsparse.logic.grammar import ConstantClass
+from drsparse.logic.syntax.grammar import ConstantClass
 from drsparse.text import times, wordnet
 from drsparse.text.lemmas import Lemmatiser
 

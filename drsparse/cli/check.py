@@ -15,8 +15,8 @@ from drsparse.files import display_name
 from drsparse.formats import read_file
 from drsparse.formats.verdicts import entry_faults
 from drsparse.garbage import rare_collection
-from drsparse.logic.checking import dialect_of
-from drsparse.logic.signatures import CLAUSE_DIALECTS
+from drsparse.logic.checks.checking import dialect_of
+from drsparse.logic.clausal.signatures import CLAUSE_DIALECTS
 
 ILL_FORMED = 1
 

@@ -15,7 +15,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from drsparse.ccg import formats as derivation_formats
-from drsparse.ccg.formats import DERIVATION_NOTATIONS
+from drsparse.ccg.notations import DERIVATION_NOTATIONS
 from drsparse.cli.paths import Input, Output
 from drsparse.errors import DrsparseError
 from drsparse.files import STANDARD_STREAM, display_name, writing
@@ -23,7 +23,7 @@ from drsparse.formats import Entry, format_meaning, read_file
 from drsparse.formats.conversion import convert_entries, target_notation, without_faults
 from drsparse.formats.notations import NOTATIONS, READABLE
 from drsparse.garbage import rare_collection
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clausal.clauses import Clauses
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from drsparse.parsers.directory import export
+    from drsparse.tasks.export import export
 
     export(arguments.model, arguments.output, arguments.int8, arguments.language)
     return 0

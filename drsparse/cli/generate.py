@@ -19,7 +19,7 @@ from drsparse.errors import DrsparseError
 from drsparse.files import STANDARD_STREAM, display_name, writing
 from drsparse.formats import read_file
 from drsparse.formats.notations import READABLE
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clausal.clauses import Clauses
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -28,8 +28,8 @@ import tqdm
 import drsparse
 from drsparse.ccg import formats as derivation_formats
 from drsparse.ccg.derivations import Derivation
-from drsparse.ccg.formats import DERIVATION_NOTATIONS
 from drsparse.ccg.formats.records import Record
+from drsparse.ccg.notations import DERIVATION_NOTATIONS
 from drsparse.cli import texts
 from drsparse.cli.compiled_code import keep_compiled_code
 from drsparse.cli.logs import show_logs
@@ -40,7 +40,7 @@ from drsparse.files import writing
 from drsparse.formats import NOTATIONS, Entry, write
 from drsparse.formats.entry import Diagnostics
 from drsparse.formats.notations import Notation, by_extension, find_notation
-from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.text.documents import Document
 from drsparse.text.words import is_blank
 

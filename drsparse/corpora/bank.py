@@ -9,7 +9,7 @@ from drsparse.corpora import bank_files
 from drsparse.corpora.bank_files import CONSTRUCTIONS
 from drsparse.corpora.builder import Builder, Example
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 
 RELEASE = "bank"
 

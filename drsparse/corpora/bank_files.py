@@ -11,7 +11,7 @@ from drsparse.corpora.annotated.sources import SOURCES
 from drsparse.corpora.archive import file_names, read_texts
 from drsparse.errors import DrsparseError
 from drsparse.files import read_text, shipped
-from drsparse.formats.anchored import split_labels
+from drsparse.formats.pmb.anchored import split_labels
 
 FOLDER = shipped("data") / "bank"
 CONSTRUCTIONS = "constructions"

@@ -25,10 +25,10 @@ from drsparse.corpora.pairs import notation_of
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.files import blaming
 from drsparse.formats import Entry, format_meaning
-from drsparse.formats.anchored import read_label
 from drsparse.formats.notations import find_notation
-from drsparse.logic.checking import dialect_of
-from drsparse.logic.clauses import Clauses, Dialect
+from drsparse.formats.pmb.anchored import read_label
+from drsparse.logic.checks.checking import dialect_of
+from drsparse.logic.clausal.clauses import Clauses, Dialect
 from drsparse.scratch import scratch_folder
 from drsparse.settings import Settings
 

@@ -9,9 +9,9 @@ from drsparse.files import read_text
 from drsparse.formats import Entry, identify, read_string
 from drsparse.formats.lines import are_ids
 from drsparse.formats.texts import IDS_FOR_TEXTS, is_our_json
-from drsparse.logic.checking import dialect_of, failures
-from drsparse.logic.clauses import Clauses, Dialect
-from drsparse.logic.signatures import with_known_roles
+from drsparse.logic.checks.checking import dialect_of, failures
+from drsparse.logic.clausal.clauses import Clauses, Dialect
+from drsparse.logic.clausal.signatures import with_known_roles
 from drsparse.text.documents import Reading, read_records
 from drsparse.text.records import Record
 from drsparse.text.words import find_words

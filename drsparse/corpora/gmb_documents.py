@@ -8,7 +8,7 @@ from drsparse.ccg.formats.gmb import NODES, category_text
 from drsparse.corpora.builder import Example
 from drsparse.errors import DrsparseError
 from drsparse.files import decode, split_lines
-from drsparse.formats.gmb_xml import (
+from drsparse.formats.boxer.gmb_xml import (
     Element,
     attribute,
     element_error,

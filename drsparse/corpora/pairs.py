@@ -11,8 +11,8 @@ from drsparse.corpora.builder import Builder, Example
 from drsparse.errors import DrsparseError
 from drsparse.files import split_lines
 from drsparse.formats import Entry, format_meaning
-from drsparse.logic.checking import dialect_of
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.checks.checking import dialect_of
+from drsparse.logic.clausal.clauses import Dialect
 
 _log = logging.getLogger(__name__)
 

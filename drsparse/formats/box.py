@@ -19,11 +19,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
-from drsparse.formats import display_reader
-from drsparse.formats.display import Box, Row, Title, chunks, display
-from drsparse.formats.display_reader import Token, read_display, tokens_of
-from drsparse.formats.drawing import drawn_term
-from drsparse.formats.drawing import losses as losses
+from drsparse.formats.drawings import display_reader
+from drsparse.formats.drawings.display import Box, Row, Title, chunks, display
+from drsparse.formats.drawings.display_reader import Token, read_display, tokens_of
+from drsparse.formats.drawings.drawing import drawn_term
+from drsparse.formats.drawings.drawing import losses as losses
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import format_block, read_blocks
 from drsparse.logic.terms import Term

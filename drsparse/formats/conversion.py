@@ -14,7 +14,7 @@ from drsparse.formats.entry import Diagnostics, Entry, HasMeaning, to_entry
 from drsparse.formats.notations import NOTATIONS, Notation, by_extension, find_notation
 from drsparse.formats.structure import clause_losses, term_losses
 from drsparse.garbage import rare_collection
-from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.logic.clausal.clauses import Clauses, Meaning
 
 
 class LossWarning(UserWarning):

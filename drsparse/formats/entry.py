@@ -4,7 +4,8 @@ import dataclasses
 from typing import NamedTuple, Protocol
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.formats.notations import find_notation
+from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.logic.terms import Compound, Variable
 from drsparse.text.words import Word
 
@@ -71,9 +72,7 @@ class Entry:
 
     def to(self, notation: str) -> str:
         """Returns the meaning alone, in any notation."""
-        from drsparse.formats.streams import format_meaning  # It needs this module.
-
-        return format_meaning(self.meaning, notation)
+        return find_notation(notation).format_entry(Entry(self.meaning))
 
     def __str__(self) -> str:
         return self.to("box")

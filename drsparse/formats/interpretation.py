@@ -5,14 +5,14 @@ import dataclasses
 from collections.abc import Iterator
 
 from drsparse.formats.entry import Entry, Note
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clausal.clauses import Clauses
 from drsparse.logic.pmb_grammar import is_unresolved
 from drsparse.logic.presupposition import resolve_in_place
 from drsparse.logic.projection import project
 from drsparse.logic.reduction import is_redex
+from drsparse.logic.referents.variables import uniquely_named
 from drsparse.logic.substitution import replace
 from drsparse.logic.terms import Drs, Term, Variable, children, subterms
-from drsparse.logic.variables import uniquely_named
 
 
 def interpreted(entry: Entry) -> Entry:

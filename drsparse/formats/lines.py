@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from drsparse.errors import DrsparseError
 from drsparse.files import split_lines
 from drsparse.formats.entry import Entry
-from drsparse.logic.clauses import Clauses, Meaning
-from drsparse.logic.signatures import SBN_SENSE
+from drsparse.logic.clausal.clauses import Clauses, Meaning
+from drsparse.logic.clausal.signatures import SBN_SENSE
 
 TEXT_MARK = "%%%"
 ID_MARK = f"{TEXT_MARK} id: "

@@ -4,21 +4,17 @@ The module has `format_entry(entry) -> str`, which gives one entry without a fin
 if the notation can be read, `read(text) -> Iterator[Entry]`. It may also have
 `losses(meaning)` and `entry_losses(entry)`, which name what else it cannot write, and the `HEAD`
 and `TAIL` of a file. With `IS_NUMBERED`, `format_entry` also takes the entry's place in the file.
-A picture's module has only `draw(entry) -> Figure`.
+A picture's module also has `draw(entry) -> Figure`, so that one file can hold several pictures.
 """
 
 import functools
 import importlib
-import itertools
-import re
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from drsparse.errors import chosen
-from drsparse.formats.lines import is_comment
-from drsparse.logic.signatures import SBN_SENSE
+from drsparse.logic.clausal.signatures import SBN_SENSE
 
-_LINES_TO_LOOK_AT = 20
 _import = functools.cache(importlib.import_module)  # Each entry asks for its module several times.
 
 
@@ -47,6 +43,11 @@ class Notation(NamedTuple):
     def module(self) -> ModuleType:
         return _import(f"drsparse.formats.{self.module_name}")
 
+    def format_entry(self, entry: Any, number: int = 1) -> str:
+        """Returns an `Entry` in this notation. `number` is its place in its file, from 1."""
+        numbers = [number] * hasattr(self.module, "IS_NUMBERED")
+        return str(self.module.format_entry(entry, *numbers))
+
 
 # UD-Boxer's `p11/d0001,` before a meaning. A lemma such as `1,000` or `2,4-d` starts with no id.
 SBN_ID = r'"?(?=[^\s,;"]*\d)([^\s,;"]++)(?:(?<=/d\d{4})[,;]|"?[,;](?![\d_.]))'
@@ -69,29 +70,31 @@ NOTATIONS = {
     for notation in (
         Notation(
             "json",
-            "json_lines",
+            "records.json_lines",
             ".json .jsonl",
             _JSON,
             f"{_ANNOTATED} confidence pointer diagnostics",
         ),
-        Notation("xml", "boxer_xml", ".xml", _XML, "text id spans pointer"),
-        Notation("xml-1.0", "early_xml", "", _XML, "text id spans"),
-        Notation("prolog", "boxer_prolog", ".pl", _PROLOG, "text id spans pointer", shows="term"),
-        Notation("latex", "latex", ".tex", _LATEX, "text", "\n", "term"),
-        Notation("latex-sbn", "latex_sbn", "", _LATEX, "text", "\n", "term"),
+        Notation("xml", "boxer.boxer_xml", ".xml", _XML, "text id spans pointer"),
+        Notation("xml-1.0", "boxer.early_xml", "", _XML, "text id spans"),
+        Notation(
+            "prolog", "boxer.boxer_prolog", ".pl", _PROLOG, "text id spans pointer", shows="term"
+        ),
+        Notation("latex", "drawings.latex", ".tex", _LATEX, "text", "\n", "term"),
+        Notation("latex-sbn", "drawings.latex_sbn", "", _LATEX, "text", "\n", "term"),
         Notation("box", "box", ".box", _BOX, "text", "\n", "term"),
         Notation("box-sbn", "box_sbn", "", _BOX, "text", "\n", "term"),
         Notation("typed", "typed", ".typed", _TYPED, shows="term"),
         Notation("term", "term", ".term .terms", _TERM, shows="term"),
-        Notation("nltk", "nltk_drt", ".nltk .drt", _NLTK, shows="term"),
-        Notation("penman", "penman", ".penman .amr", _PENMAN, "text id", "\n", "clauses"),
-        Notation("clf", "clf", ".clf", _CLAUSE, _ANNOTATED, "\n", "clauses"),
-        Notation("sbn", "sbn", ".sbn", _SBN, shows="clauses"),
-        Notation("sbn-multiline", "sbn_multiline", "", _SBN, _ANNOTATED, "\n", "clauses"),
-        Notation("fol", "fol", ".fol"),
-        Notation("tptp", "tptp", ".tptp .p", keeps="text id"),
+        Notation("nltk", "reasoners.nltk_drt", ".nltk .drt", _NLTK, shows="term"),
+        Notation("penman", "pmb.penman", ".penman .amr", _PENMAN, "text id", "\n", "clauses"),
+        Notation("clf", "pmb.clf", ".clf", _CLAUSE, _ANNOTATED, "\n", "clauses"),
+        Notation("sbn", "pmb.sbn", ".sbn", _SBN, shows="clauses"),
+        Notation("sbn-multiline", "pmb.sbn_multiline", "", _SBN, _ANNOTATED, "\n", "clauses"),
+        Notation("fol", "reasoners.fol", ".fol"),
+        Notation("tptp", "reasoners.tptp", ".tptp .p", keeps="text id"),
         Notation("smtlib", "smtlib", ".smt2", between="(reset)\n"),
-        Notation("csv", "table", ".csv", keeps="id spans confidence"),
+        Notation("csv", "records.table", ".csv", keeps="id spans confidence"),
         Notation("svg", "pictures.boxes", ".svg", shows="term"),
         Notation("svg-sbn", "pictures.boxes_sbn", "", shows="term"),
         Notation("svg-graph", "pictures.graph", "", shows="clauses"),
@@ -114,17 +117,3 @@ def by_extension(path: str) -> Notation | None:
     name = path.lower()
     endings = ((notation, tuple(notation.extensions.split())) for notation in NOTATIONS.values())
     return next((notation for notation, ends in endings if name.endswith(ends)), None)
-
-
-def resemblance(text: str, expected: Notation | None = None) -> tuple[Notation, int] | None:
-    """Returns the notation that `text` looks like, and the line that shows it.
-
-    The `expected` notation wins if any of the first lines fits it.
-    """
-    filled = (m for m in re.finditer(r"^[^\S\n]*\S.*", text, re.MULTILINE) if not is_comment(m[0]))
-    lines = list(itertools.islice(filled, _LINES_TO_LOOK_AT))
-    for notation in filter(None, (expected, *map(NOTATIONS.get, READABLE))):
-        for line in lines:
-            if re.search(notation.telltale, line[0]):
-                return notation, text.count("\n", 0, line.start()) + 1
-    return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from drsparse.formats.entry import Entry
 from drsparse.formats.escapes import percent_encoded
 from drsparse.formats.lines import one_line
-from drsparse.logic.clauses import is_constant
+from drsparse.logic.clausal.clauses import is_constant
 from drsparse.logic.first_order import (
     EQUALS,
     Atom,

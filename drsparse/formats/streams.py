@@ -7,43 +7,17 @@ from typing import TextIO
 
 from drsparse.errors import DrsparseError, require_string
 from drsparse.files import decode, display_name, read_text
+from drsparse.formats.detection import identify
 from drsparse.formats.entry import Entry
 from drsparse.formats.notations import (
     GRAPH_NOTATIONS,
-    READABLE,
     RESOLVING_NOTATIONS,
     Notation,
-    by_extension,
     find_notation,
-    resemblance,
 )
 from drsparse.formats.pictures.sheet import sheet
 from drsparse.formats.structure import as_clauses
-from drsparse.logic.clauses import Clauses, Dialect, Meaning
-
-
-def identify(text: str, notation: str | None = None, path: object = None) -> Notation:
-    """Returns the notation of `text`: the one named, or that of `path`, or what it looks like.
-
-    Raises if the text looks like another notation than the one it is said to be in.
-    """
-    claimed = find_notation(notation) if notation else by_extension(str(path))
-    if claimed and claimed.name == "csv" and not notation:  # UD-Boxer lists SBN in such a file.
-        claimed = claimed if text.startswith(claimed.module.HEADING) else None
-    if claimed and claimed.name not in READABLE:
-        raise DrsparseError(f"{claimed.name} can be written but not read", path=path)
-    found, line = resemblance(text, claimed) or (claimed, None)
-    if not claimed and found and found.name == "clf":  # An id and a short text can pass for one.
-        found, line = resemblance(text, find_notation("sbn")) or (found, line)
-    if claimed and found and found is not claimed:
-        cause = f"expected {claimed.name}, but this looks like {found.name}"
-        raise DrsparseError(f"{cause}; use --from {found.name}", path=path, line=line)
-    if found is None and not text.strip():  # Blank lines are empty meanings in any notation.
-        return find_notation("term")
-    if found is None:
-        cause = f"cannot tell the format; name it with --from: {', '.join(READABLE)}"
-        raise DrsparseError(cause, path=path)
-    return found
+from drsparse.logic.clausal.clauses import Clauses, Dialect, Meaning
 
 
 def read_string(text: str, notation: str | None = None, path: object = None) -> Iterator[Entry]:
@@ -73,7 +47,7 @@ def _located(notation: Notation, text: str, path: object) -> Iterator[Entry]:
 
 def format_meaning(meaning: Meaning, notation: str) -> str:
     """Returns one meaning in a notation, without a final line end."""
-    return format_entry(Entry(meaning), notation)
+    return Entry(meaning).to(notation)
 
 
 def format_entry(entry: Entry, notation: str, all_ids: bool = False, number: int = 1) -> str:
@@ -81,16 +55,14 @@ def format_entry(entry: Entry, notation: str, all_ids: bool = False, number: int
     if entry.id and not all_ids and "id" not in target.keeps.split():
         entry = dataclasses.replace(entry, id=None)
     if hasattr(target.module, "draw"):
-        return sheet([entry], target.module.draw)
+        return target.format_entry(entry)
     if entry.notes and target.name in RESOLVING_NOTATIONS and type(entry.meaning) is not Clauses:
         from drsparse.formats.interpretation import interpreted  # It is slow to import.
 
         entry = interpreted(entry)
     if entry.notes and target.shows == "clauses":
         entry = as_clauses(entry)
-    module = target.module
-    numbers = [number] * hasattr(module, "IS_NUMBERED")
-    return str(module.format_entry(entry, *numbers))
+    return target.format_entry(entry, number)
 
 
 def write(

@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Iterator
 
 from drsparse.formats.entry import Entry, Note
-from drsparse.logic.clauses import Clause, Clauses, Meaning
+from drsparse.logic.boxes.outline import Kind, Outline, classify
+from drsparse.logic.clausal.clauses import Clause, Clauses, Meaning
 from drsparse.logic.flattening import item_clauses, to_clauses
 from drsparse.logic.nesting import nest, to_term
-from drsparse.logic.outline import Kind, Outline, classify
 from drsparse.logic.pmb_grammar import is_unresolved
 from drsparse.logic.terms import Lam, Literal, subterms
 

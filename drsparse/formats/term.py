@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from drsparse.errors import DrsparseError
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import format_line, read_lines
-from drsparse.logic.cursor import Cursor
-from drsparse.logic.grammar import CLOSE, CLOSE_LIST, Move, Type
 from drsparse.logic.nesting import to_term, too_deep
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
+from drsparse.logic.syntax.cursor import Cursor
+from drsparse.logic.syntax.grammar import CLOSE, CLOSE_LIST, Move, Type
 from drsparse.logic.terms import Argument, Constant, Term, Variable, split
 from drsparse.logic.tokens import assemble, from_tokens, to_tokens
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 from drsparse.files import STANDARD_STREAM, display_name, read_text, split_lines
+from drsparse.formats.detection import resemblance
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import are_ids
-from drsparse.formats.notations import by_extension, resemblance
+from drsparse.formats.notations import by_extension
 from drsparse.formats.streams import read_string
-from drsparse.logic.clauses import Clauses
+from drsparse.logic.clausal.clauses import Clauses
 from drsparse.text.documents import Document, Reading, split_documents
 from drsparse.text.records import Columns
 from drsparse.text.tables import find_table

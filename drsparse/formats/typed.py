@@ -11,10 +11,10 @@ from drsparse.errors import DrsparseError
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import format_line, read_lines
 from drsparse.formats.term import STRING, format_constant, located, unquote
-from drsparse.logic.cursor import Cursor
-from drsparse.logic.grammar import CLOSE, CLOSE_LIST, OPEN_LIST, Move, State, Type
 from drsparse.logic.nesting import to_term
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
+from drsparse.logic.syntax.cursor import Cursor
+from drsparse.logic.syntax.grammar import CLOSE, CLOSE_LIST, OPEN_LIST, Move, State, Type
 from drsparse.logic.terms import Term
 from drsparse.logic.tokens import assemble, to_tokens
 from drsparse.logic.typer import type_tokens

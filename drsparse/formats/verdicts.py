@@ -2,8 +2,8 @@
 
 from drsparse.errors import DrsparseError, LimitError
 from drsparse.formats.entry import Entry
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Dialect
 
 
 def entry_faults(entry: Entry, dialect: Dialect, path: object = None) -> list[DrsparseError]:

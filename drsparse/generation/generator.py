@@ -17,10 +17,10 @@ from drsparse.generation.mentions import Mention, missing
 from drsparse.generation.model import KIND, Model
 from drsparse.generation.prompt import Item, prompt
 from drsparse.generation.search import TextSearch
-from drsparse.logic.checking import dialect_of, failures
-from drsparse.logic.clauses import Clauses, Dialect, Meaning
-from drsparse.logic.sbn_shaping import to_sbn
-from drsparse.logic.signatures import with_known_roles
+from drsparse.logic.checks.checking import dialect_of, failures
+from drsparse.logic.clausal.clauses import Clauses, Dialect, Meaning
+from drsparse.logic.clausal.signatures import with_known_roles
+from drsparse.logic.sbn.sbn_shaping import to_sbn
 from drsparse.parsers import directory
 from drsparse.parsers.parser import Parser
 from drsparse.parsers.seq2seq.beams import batch_shapes

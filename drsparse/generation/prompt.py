@@ -14,10 +14,10 @@ import collections
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from drsparse.formats.sbn_syntax import format_rows
+from drsparse.formats.pmb.sbn_syntax import format_rows
 from drsparse.generation.mentions import Mention, name_mention, value_mention
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, unquoted
-from drsparse.logic.signatures import SIGNATURES
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, is_constant, unquoted
+from drsparse.logic.clausal.signatures import SIGNATURES
 
 _TENSES = {"TPR": "past", "EQU": "present", "TSU": "future"}
 _WORDS = {"male.n.02": "He", "female.n.02": "She", "entity.n.01": "it", "mr.n.01": "Mr"}

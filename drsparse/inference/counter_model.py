@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import z3
 
-from drsparse.formats.fol import format_formula
+from drsparse.formats.reasoners.fol import format_formula
 from drsparse.formats.smtlib import format_script
 from drsparse.inference.prover import BRIEF, Prover, at_most
-from drsparse.logic.clauses import is_constant
+from drsparse.logic.clausal.clauses import is_constant
 from drsparse.logic.first_order import EQUALS, Atom, Formula, atoms, comparison, number
 
 _WITNESS = re.compile(r'"(p\d+|h):\w+"')

@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from drsparse.logic.anchors import AnchoredMeaning
-from drsparse.logic.clauses import Clauses, is_constant
+from drsparse.logic.clausal.clauses import Clauses, is_constant
+from drsparse.logic.sbn.anchors import AnchoredMeaning
 from drsparse.parsers.parser import Parse
 from drsparse.text.words import Word, find_words
 

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from drsparse.formats.fol import format_formula
+from drsparse.formats.reasoners.fol import format_formula
 from drsparse.inference import lexicon
 from drsparse.inference.lexicon import ENGLISH, Concept
 from drsparse.inference.options import Options

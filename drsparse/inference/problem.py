@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from drsparse.errors import DrsparseError
-from drsparse.formats import smtlib, tptp
-from drsparse.formats.fol import format_formula
+from drsparse.formats import smtlib
+from drsparse.formats.reasoners import tptp
+from drsparse.formats.reasoners.fol import format_formula
 from drsparse.inference import counter_model, knowledge
 from drsparse.inference.doubts import doubts
 from drsparse.inference.knowledge import Axiom

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Meaning
-from drsparse.logic.cursor import Cursor
+from drsparse.logic.clausal.clauses import Meaning
 from drsparse.logic.drs_grammar import LABEL_SORT
-from drsparse.logic.grammar import Type
 from drsparse.logic.nesting import literal, to_term
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.substitution import rename_apart, variables_of
+from drsparse.logic.syntax.cursor import Cursor
+from drsparse.logic.syntax.grammar import Type
 from drsparse.logic.terms import Lab, Literal, Sdrs, Term, Variable, subterms
 from drsparse.logic.tokens import to_tokens
 

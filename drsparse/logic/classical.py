@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.accommodation import accommodated, declared_once
-from drsparse.logic.clauses import Clauses, Meaning
-from drsparse.logic.conditionals import in_full, with_implications
+from drsparse.logic.boxes.accommodation import accommodated, declared_once
+from drsparse.logic.boxes.conditionals import in_full, with_implications
+from drsparse.logic.boxes.sbn_reading import as_meant
+from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.logic.drs_grammar import LABEL_SORT
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.nesting import literal, to_term
 from drsparse.logic.pmb_grammar import is_unresolved
 from drsparse.logic.presupposition import resolve_in_place
 from drsparse.logic.reduction import is_redex, reduce
-from drsparse.logic.sbn_reading import as_meant
+from drsparse.logic.referents.variables import free_variables, fresh_variables, uniquely_named
 from drsparse.logic.substitution import variables_of
 from drsparse.logic.terms import (
     Drs,
@@ -27,7 +28,6 @@ from drsparse.logic.terms import (
     merge,
     subterms,
 )
-from drsparse.logic.variables import free_variables, fresh_variables, uniquely_named
 
 _OPERATORS = {"NEGATION": "not", "POSSIBILITY": "pos", "NECESSITY": "nec"}
 

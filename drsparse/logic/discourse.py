@@ -7,8 +7,8 @@ from drsparse.errors import LimitError
 from drsparse.logic.drs_grammar import LABEL_SORT, LAMBDA_SORT
 from drsparse.logic.presupposition import resolve
 from drsparse.logic.reduction import Evaluator
+from drsparse.logic.referents.variables import renumber
 from drsparse.logic.terms import Constant, Drs, Lab, Lam, Literal, Sdrs, Term, Variable
-from drsparse.logic.variables import renumber
 
 PASSAGE = 12  # Sentences that are resolved together. The time for one grows with its square.
 

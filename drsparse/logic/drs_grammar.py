@@ -6,7 +6,7 @@ its own to the consequent, and every other operator keeps them inside. Every ter
 obeys this rule.
 """
 
-from drsparse.logic.grammar import (
+from drsparse.logic.syntax.grammar import (
     Category,
     ConstantClass,
     Declare,

@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Hashable, Iterator
 from typing import TypeAlias
 
-from drsparse.logic.clauses import Clauses, Meaning, is_constant
+from drsparse.logic.clausal.clauses import Clauses, Meaning, is_constant
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.renaming import find_renaming
+from drsparse.logic.referents.renaming import find_renaming
+from drsparse.logic.referents.variables import free_variables, renumber
 from drsparse.logic.terms import Constant, Term, Variable, split
-from drsparse.logic.variables import free_variables, renumber
 
 # A label, and the nodes that it holds of. A node is anything that has no name of its own.
 _Fact: TypeAlias = tuple[Hashable, tuple[Hashable, ...]]

@@ -14,10 +14,10 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from drsparse.logic.classical import to_classical
-from drsparse.logic.clauses import Meaning, concept_name, is_constant, unquoted
+from drsparse.logic.clausal.clauses import Meaning, concept_name, is_constant, unquoted
+from drsparse.logic.clausal.signatures import SBN_INVERSE_ROLES
 from drsparse.logic.flattening import basic_clause
 from drsparse.logic.nesting import to_term
-from drsparse.logic.signatures import SBN_INVERSE_ROLES
 from drsparse.logic.terms import Drs, Lam, Literal, Sdrs, Term, children, subterms
 
 EQUALS, ACCESSIBLE = "=", "accessible"

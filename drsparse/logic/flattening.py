@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from drsparse.logic.clauses import Clause, Clauses, Meaning, one_token, quoted
+from drsparse.logic.clausal.clauses import Clause, Clauses, Meaning, one_token, quoted
 from drsparse.logic.drs_grammar import LABEL_SORT
 from drsparse.logic.pmb_grammar import PRESUPPOSITION, PROJECTED
 from drsparse.logic.terms import Constant, Drs, Lab, Literal, Sdrs, Term, Variable, children

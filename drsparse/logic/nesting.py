@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError, LimitError
-from drsparse.logic.clauses import Clauses, Meaning, fresh_names, is_constant, unquoted
-from drsparse.logic.cursor import MAX_DEPTH, is_variable
+from drsparse.logic.boxes.outline import Kind, Outline, inner_boxes
+from drsparse.logic.clausal.clauses import Clauses, Meaning, fresh_names, is_constant, unquoted
 from drsparse.logic.drs_grammar import LABEL_SORT, LAMBDA_SORT, REFERENT_SORTS
 from drsparse.logic.flattening import BOX_OPERATORS, OPERATORS
-from drsparse.logic.outline import Kind, Outline, inner_boxes
 from drsparse.logic.pmb_grammar import COMPARISON
+from drsparse.logic.syntax.cursor import MAX_DEPTH, is_variable
 from drsparse.logic.terms import Constant, Drs, Lab, Lam, Literal, Sdrs, Term, Variable, merge
 
 _PREDICATES = {symbol: predicate for predicate, symbol in BOX_OPERATORS.items()}

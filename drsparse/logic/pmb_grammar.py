@@ -28,7 +28,7 @@ from drsparse.logic.drs_grammar import (
     SENSE,
     THEMATIC_ROLE,
 )
-from drsparse.logic.grammar import Category, ConstantClass, Grammar, Nested, Production, Use
+from drsparse.logic.syntax.grammar import Category, ConstantClass, Grammar, Nested, Production, Use
 from drsparse.logic.terms import Literal, Term
 
 # The types of `alfa` whose first box keeps a label of its own in the clauses.

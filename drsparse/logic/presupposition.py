@@ -8,10 +8,11 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from drsparse.logic import agreement
-from drsparse.logic.clauses import Meaning
+from drsparse.logic.clausal.clauses import Meaning
 from drsparse.logic.nesting import to_term
 from drsparse.logic.pmb_grammar import PRESUPPOSITION, PROJECTED
+from drsparse.logic.referents import agreement
+from drsparse.logic.referents.variables import renumber
 from drsparse.logic.substitution import replace
 from drsparse.logic.terms import (
     Drs,
@@ -25,7 +26,6 @@ from drsparse.logic.terms import (
     map_children,
     merge,
 )
-from drsparse.logic.variables import renumber
 
 MAX_MATCHES = 1000  # How many ways to pair a trigger's referents with antecedents are tried.
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from drsparse.errors import DrsparseError, LimitError
-from drsparse.logic.cursor import MAX_DEPTH
 from drsparse.logic.drs_grammar import LAMBDA_SORT
+from drsparse.logic.referents.variables import renumber
+from drsparse.logic.syntax.cursor import MAX_DEPTH
 from drsparse.logic.terms import (
     Constant,
     Drs,
@@ -20,7 +21,6 @@ from drsparse.logic.terms import (
     merge,
     subterms,
 )
-from drsparse.logic.variables import renumber
 
 MAX_STEPS = 10_000
 

@@ -4,9 +4,9 @@ import collections
 import enum
 from collections.abc import Iterator
 
+from drsparse.logic.boxes.outline import Kind, Outline, inner_boxes
 from drsparse.logic.classical import with_explicit_scope
-from drsparse.logic.clauses import Clause, Clauses
-from drsparse.logic.outline import Kind, Outline, inner_boxes
+from drsparse.logic.clausal.clauses import Clause, Clauses
 from drsparse.logic.textbook import to_textbook
 
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
 from drsparse.logic.reduction import merge_boxes
+from drsparse.logic.referents.variables import free_variables, renumber
 from drsparse.logic.terms import Literal, Term, Variable, map_children, subterms
 from drsparse.logic.tokens import from_tokens, to_tokens
-from drsparse.logic.variables import free_variables, renumber
 
 
 def variables_of(term: Term) -> Iterator[Variable]:

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Collection, Sequence
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.grammar import ConstantClass
+from drsparse.logic.syntax.grammar import ConstantClass
 from drsparse.logic.terms import Term
 from drsparse.logic.tokens import from_tokens, to_tokens
 from drsparse.logic.typer import type_tokens

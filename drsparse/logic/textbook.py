@@ -10,11 +10,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
+from drsparse.logic.boxes.conditionals import is_link
+from drsparse.logic.boxes.sbn_reading import is_one_box, joined_boxes, marks_scope
+from drsparse.logic.checks.gmb_rules import Scopes, clause_faults
 from drsparse.logic.classical import with_explicit_scope
-from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, fresh_names, is_constant
-from drsparse.logic.conditionals import is_link
-from drsparse.logic.gmb_rules import Scopes, clause_faults
-from drsparse.logic.sbn_reading import is_one_box, joined_boxes, marks_scope
+from drsparse.logic.clausal.clauses import (
+    Clause,
+    Clauses,
+    Dialect,
+    Meaning,
+    fresh_names,
+    is_constant,
+)
 
 _OPERATORS = {"NEGATION": "NOT", "POSSIBILITY": "POS", "NECESSITY": "NEC"}
 _CONNECTIVES = frozenset({"IMP", "DIS", *_OPERATORS.values()})
@@ -38,7 +45,7 @@ def to_textbook(meaning: Clauses) -> Textbook | None:
 
     Returns `None` if there is only one box, or if the boxes make no tree.
 
-    >>> from drsparse.formats.sbn_syntax import parse_sbn
+    >>> from drsparse.formats.pmb.sbn_syntax import parse_sbn
     >>> every_cat_purrs = parse_sbn("NEGATION <1 cat.n.01 NEGATION <1 purr.v.01 Agent -1")
     >>> print(to_textbook(every_cat_purrs).meaning.clauses[-1])
     b1 IMP b2 b3

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from drsparse.logic.cursor import Cursor
 from drsparse.logic.drs_grammar import DRS_GRAMMAR
-from drsparse.logic.grammar import CLOSE, CLOSE_LIST, OPEN_LIST, Grammar, Move, Type
+from drsparse.logic.syntax.cursor import Cursor
+from drsparse.logic.syntax.grammar import CLOSE, CLOSE_LIST, OPEN_LIST, Grammar, Move, Type
 from drsparse.logic.terms import Argument, Constant, Term, Variable, join, split
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from drsparse.logic.cursor import Cursor
 from drsparse.logic.drs_grammar import DRS_GRAMMAR, FREE_FORM, TEMPORALITY
-from drsparse.logic.grammar import ConstantClass, Grammar, Type
+from drsparse.logic.syntax.cursor import Cursor
+from drsparse.logic.syntax.grammar import ConstantClass, Grammar, Type
 
 _NOW, _TENSE = "now", "a.01"  # The adverb "now" has another sense, and is a free form.
 

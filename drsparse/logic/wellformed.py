@@ -4,9 +4,9 @@ import re
 from collections.abc import Container, Iterable
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.cursor import Cursor
 from drsparse.logic.drs_grammar import DRS_GRAMMAR
-from drsparse.logic.grammar import ConstantClass, Declare, Grammar, Leaf
+from drsparse.logic.syntax.cursor import Cursor
+from drsparse.logic.syntax.grammar import ConstantClass, Declare, Grammar, Leaf
 from drsparse.logic.terms import Term
 from drsparse.logic.tokens import to_tokens
 

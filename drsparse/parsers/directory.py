@@ -1,11 +1,8 @@
 """The model directory: settings as JSON, a vocabulary, and weights. It holds no code."""
 
 import hashlib
-import importlib
 import json
 import os
-import shutil
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +14,7 @@ from flax import traverse_util
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError
-from drsparse.files import new_folder, replacing
+from drsparse.files import replacing
 from drsparse.settings import decode_stored
 
 FORMAT_VERSION = 1
@@ -123,7 +120,8 @@ def quantise(matrix: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
     return np.round(matrix / scales).astype(np.int8), scales
 
 
-def _quantised(params: Any) -> dict[str, np.ndarray]:
+def quantised(params: Any) -> dict[str, np.ndarray]:
+    """Returns flat weights in which each matrix has 8 bits a number, and scales beside it."""
     arrays = traverse_util.flatten_dict(params, sep="/")
     for name, array in list(arrays.items()):
         if array.ndim == 2:
@@ -146,51 +144,3 @@ def _open_weights(folder: Path) -> Any:
         return safetensors.safe_open(folder / WEIGHTS, "numpy")
     except safetensors.SafetensorError as error:
         raise DrsparseError(f"is damaged: {error}", path=folder / WEIGHTS) from None
-
-
-def export(
-    source: str | os.PathLike[str],
-    target: str | os.PathLike[str],
-    int8: bool = False,
-    language: str | None = None,
-) -> None:
-    """Copies a run's best model to a new folder, whole or not at all, with its config.
-
-    Args:
-        source: A model, or a run's MODEL_DIR.
-        target: A new or empty folder.
-        int8: Whether its matrices take a quarter of the room, and lose a little precision.
-        language: The only language that it reads, if it does not say so yet.
-    """
-    folder = find(source)
-    _check(folder)
-    # The weights go last, since they are what makes a folder count as a model.
-    with new_folder(target, last=WEIGHTS) as copy:
-        for file in _files(folder):
-            if int8 and file.name == WEIGHTS:
-                write_weights(copy, _quantised(read_weights(folder)), read_facts(folder))
-            else:
-                shutil.copyfile(file, copy / file.name)
-        if int8 and read_header(folder).parser == "ccg":
-            importlib.import_module("drsparse.parsers.ccg.storage").coarsen(copy)
-        if language:
-            header = msgspec.structs.replace(read_header(folder), language=language)
-            (copy / SETTINGS).write_bytes(msgspec.json.encode(header))
-
-
-def _check(folder: Path) -> None:
-    """Raises unless the model's files are whole: a parser's must be read as they are to parse."""
-    read_facts(folder)
-    match kind := read_header(folder).parser:
-        case "ccg" | "lexical" | "seq2seq":
-            importlib.import_module(f"drsparse.parsers.{kind}.storage").read(folder)
-        case "generator":
-            importlib.import_module("drsparse.generation.model").Model.read(folder)
-        case "ulf":
-            importlib.import_module("drsparse.parsers.seq2seq.storage").read(folder, kind)
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    yield from (file for file in folder.iterdir() if file.is_file() and file.name[0] != ".")
-    if folder.name == IN_RUN:
-        yield from folder.parent.glob("config.gin")

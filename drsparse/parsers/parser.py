@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from drsparse import buckets
 from drsparse.ccg.derivations import Derivation
-from drsparse.ccg.formats import DERIVATION_NOTATIONS, write
+from drsparse.ccg.formats import write
 from drsparse.ccg.formats.records import Record
+from drsparse.ccg.notations import DERIVATION_NOTATIONS
 from drsparse.errors import DrsparseError
 from drsparse.formats import Note, streams
 from drsparse.formats.entry import Diagnostics, Sentence, to_entry
 from drsparse.formats.notations import find_notation
-from drsparse.logic.clauses import Clauses, Meaning
+from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.parsers import directory
 from drsparse.parsers.weights import HasWeights
 from drsparse.text.parser import TextParser

@@ -5,9 +5,9 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from drsparse.logic.clauses import Meaning, is_concept, is_sense
+from drsparse.logic.clausal.clauses import Meaning, is_concept, is_sense
+from drsparse.logic.clausal.signatures import COMPARISONS
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.signatures import COMPARISONS
 from drsparse.scoring.matching import Fact
 from drsparse.scoring.scorer import Score
 from drsparse.scoring.tally import Tally, Totals, add_up

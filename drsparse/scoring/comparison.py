@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from drsparse.formats import Entry
 from drsparse.formats.verdicts import entry_faults
-from drsparse.logic.clauses import Clauses, Dialect
+from drsparse.logic.clausal.clauses import Clauses, Dialect
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.counter import clause_facts, either_way
 from drsparse.scoring.matching import Fact, Matching, match

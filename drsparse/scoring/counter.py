@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Sequence
 
-from drsparse.logic.clauses import Clause, Clauses, concept_name, is_constant, is_sense
-from drsparse.logic.signatures import COMPARISONS
+from drsparse.logic.clausal.clauses import Clause, Clauses, concept_name, is_constant, is_sense
+from drsparse.logic.clausal.signatures import COMPARISONS
 from drsparse.scoring.matching import Fact
 from drsparse.text.wordnet import synset_name
 

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from drsparse.formats import Entry
-from drsparse.logic.anchors import AnchoredMeaning, Span
-from drsparse.logic.clauses import Clauses, is_concept, is_constant
+from drsparse.logic.clausal.clauses import Clauses, is_concept, is_constant
+from drsparse.logic.sbn.anchors import AnchoredMeaning, Span
 
 
 class Verdict(NamedTuple):

@@ -9,7 +9,7 @@ from drsparse.files import display_name, read_text
 from drsparse.formats import Entry, identify, read_string
 from drsparse.formats.entry import HasMeaning, to_entry
 from drsparse.formats.notations import GRAPH_NOTATIONS
-from drsparse.logic.clauses import Clauses, Dialect, Meaning, is_unclosed
+from drsparse.logic.clausal.clauses import Clauses, Dialect, Meaning, is_unclosed
 from drsparse.scoring.order import first_out_of_step
 
 Item: TypeAlias = Meaning | HasMeaning | str | None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from drsparse.errors import LimitError
 from drsparse.formats import Entry
-from drsparse.logic.clauses import concept_name, is_concept, is_constant
+from drsparse.logic.clausal.clauses import concept_name, is_concept, is_constant
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.scorer import Score
 from drsparse.scoring.tally import Tally

@@ -7,11 +7,18 @@ import collections
 import dataclasses
 from typing import TypeAlias
 
-from drsparse.logic.clauses import Clauses, Dialect, Meaning, is_constant, is_sense, unquoted
+from drsparse.logic.checks.sbn_rules import sbn_faults
+from drsparse.logic.clausal.clauses import (
+    Clauses,
+    Dialect,
+    Meaning,
+    is_constant,
+    is_sense,
+    unquoted,
+)
+from drsparse.logic.clausal.signatures import SBN_INVERSE_ROLES, SIGNATURES
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.sbn_graph import BOX, Edge, to_graph
-from drsparse.logic.sbn_rules import sbn_faults
-from drsparse.logic.signatures import SBN_INVERSE_ROLES, SIGNATURES
+from drsparse.logic.sbn.sbn_graph import BOX, Edge, to_graph
 from drsparse.scoring.comparison import Comparison, first_fault
 from drsparse.scoring.counter import REF, clause_fact, either_way
 from drsparse.scoring.matching import Fact, match

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import drsparse
 from drsparse.garbage import rare_collection
-from drsparse.logic.checking import dialect_of
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.checks.checking import dialect_of
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.scoring import official
 from drsparse.scoring.comparison import Comparison, compare, first_fault
 from drsparse.scoring.inputs import Source, line_up, read_side

@@ -3,9 +3,9 @@
 import collections
 import functools
 
-from drsparse.logic.clauses import Clauses, is_constant, spaced
-from drsparse.logic.sbn_graph import BOX, MEMBER, Edge, box_names, to_edges
-from drsparse.logic.signatures import SBN_INVERSE_ROLES
+from drsparse.logic.clausal.clauses import Clauses, is_constant, spaced
+from drsparse.logic.clausal.signatures import SBN_INVERSE_ROLES
+from drsparse.logic.sbn.sbn_graph import BOX, MEMBER, Edge, box_names, to_edges
 from drsparse.scoring.matching import Fact
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from drsparse.formats import Entry
-from drsparse.logic.clauses import Clause, Clauses, Dialect
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.sbn_graph import BOX
+from drsparse.logic.sbn.sbn_graph import BOX
 from drsparse.scoring.comparison import Comparison
 from drsparse.scoring.counter import clause_fact, either_way
 from drsparse.scoring.matching import Fact

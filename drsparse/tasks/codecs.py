@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from drsparse.corpora.corpus import Corpus
-from drsparse.logic.grammar import Grammar
+from drsparse.logic.syntax.grammar import Grammar
 from drsparse.logic.terms import Constant, subterms
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.typer import type_tokens

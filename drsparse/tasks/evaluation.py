@@ -12,7 +12,7 @@ import drsparse
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry
 from drsparse.formats.term import parse_term
-from drsparse.logic.clauses import Dialect, Meaning
+from drsparse.logic.clausal.clauses import Dialect, Meaning
 from drsparse.logic.terms import Term
 from drsparse.parsers import directory
 from drsparse.parsers.parser import Parse, Parser

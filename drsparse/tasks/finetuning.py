@@ -11,6 +11,7 @@ from drsparse.parsers.parser import load
 from drsparse.scratch import scratch_folder
 from drsparse.tasks.configuration import configure
 from drsparse.tasks.evaluation import metrics, predict
+from drsparse.tasks.export import export
 from drsparse.tasks.lexical.starts import FromModel
 from drsparse.text.documents import Reading
 from drsparse.text.language import sole_language
@@ -78,7 +79,7 @@ def finetune(
             settings |= {"LexicalTask.mixture": mixture, "LexicalTask.replayed": (_GENERAL,)}
         bindings = [f"{name}={value!r}" for name, value in settings.items()]
         facts = configure(["runs/finetune.gin"], bindings, data_dir=scratch).train(records())
-        directory.export(run, output, language=language)
+        export(run, output, language=language)
         if general:
             entries = general.entries("dev")
             for name, path in (("general_f1_before", start), ("general_f1_after", output)):

@@ -22,7 +22,7 @@ from drsparse.generation.codec import Codec
 from drsparse.generation.generator import Generator
 from drsparse.generation.model import DECODER_FEATURES, ENCODER_FEATURES, GenerationConfig, Model
 from drsparse.generation.prompt import HINTS, SYMBOLS, prompt
-from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.logic.sbn.sbn_shaping import to_sbn
 from drsparse.models.t5 import EMBEDDING, OUTPUT_EMBEDDING, t5_weights
 from drsparse.models.transformer import TransformerConfig
 from drsparse.settings import Positive

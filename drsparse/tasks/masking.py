@@ -7,7 +7,7 @@ import numpy as np
 from drsparse.corpora.pipeline import Arrays
 from drsparse.errors import DrsparseError, suggestion
 from drsparse.logic.drs_grammar import DRS_GRAMMAR, TEMPORALITY
-from drsparse.logic.grammar import Type
+from drsparse.logic.syntax.grammar import Type
 from drsparse.logic.terms import Term
 from drsparse.logic.tokens import to_tokens
 from drsparse.parsers.seq2seq.codec import Codec

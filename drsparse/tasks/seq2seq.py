@@ -14,7 +14,7 @@ from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry
 from drsparse.formats.term import written_tokens
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import tokens_fault
 from drsparse.models.transformer import TransformerConfig

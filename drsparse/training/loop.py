@@ -6,7 +6,7 @@ import logging
 import math
 import sys
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jax
 import tqdm
@@ -16,11 +16,9 @@ from drsparse.training import divergence, hosts, metrics, utilisation, window
 from drsparse.training.checkpoints import Checkpoints
 from drsparse.training.feed import Feed
 from drsparse.training.run_directory import Run
+from drsparse.training.run_settings import RunSettings
 from drsparse.training.stopping import Stopping
 from drsparse.training.task import PreparedTask
-
-if TYPE_CHECKING:
-    from drsparse.training.trainer import Trainer
 
 _PROFILED = range(4, 9)  # Steps after the start, so that compiling is over.
 _PUBLISH_SECONDS = 60
@@ -32,21 +30,21 @@ class Loop:
     """Takes a prepared run from its last checkpoint to its last step. `stack` closes its parts."""
 
     def __init__(
-        self, trainer: "Trainer", task: PreparedTask, run: Run, stack: contextlib.ExitStack
+        self, settings: RunSettings, task: PreparedTask, run: Run, stack: contextlib.ExitStack
     ) -> None:
-        self._trainer, self._task, self._run = trainer, task, run
-        self._stepper = trainer.stepper(task)
+        self._settings, self._task, self._run = settings, task, run
+        self._stepper = settings.stepper(task)
         self._stopping = stack.enter_context(Stopping())
-        self._checkpoints = Checkpoints(run.checkpoints, trainer.keep_checkpoints)
+        self._checkpoints = Checkpoints(run.checkpoints, settings.keep_checkpoints)
         stack.callback(self._checkpoints.close)
         restored = self._checkpoints.restore(self._stepper.shapes)
         self._feed = Feed(
             task,
-            trainer.batch_size,
-            trainer.seed,
-            trainer.partitioning.own_rows(trainer.batch_size),
+            settings.batch_size,
+            settings.seed,
+            settings.partitioning.own_rows(settings.batch_size),
             restored[1] if restored else None,
-            trainer.input_workers(),
+            settings.input_workers(),
         )
         stack.callback(self._feed.close)
         self._state = restored[0] if restored else self._stepper.first_state()
@@ -60,15 +58,15 @@ class Loop:
         self._logs_steps = not sys.stderr.isatty() and _log.isEnabledFor(logging.INFO)
 
     def run(self) -> None:
-        trainer, start = self._trainer, self._start
+        settings, start = self._settings, self._start
         self._introduce()
-        was_due = start and self._is_due(start, trainer.eval_period)
+        was_due = start and self._is_due(start, settings.eval_period)
         if was_due and not hosts.on_leader(lambda: self._metrics.is_start_scored):
             self._evaluate(start)
         with tqdm.tqdm(
-            range(start + 1, trainer.train_steps + 1),
+            range(start + 1, settings.train_steps + 1),
             initial=start,
-            total=trainer.train_steps,
+            total=settings.train_steps,
             unit="step",
             mininterval=1,
             disable=self._logs_steps or not hosts.is_leader(),
@@ -81,12 +79,12 @@ class Loop:
                 self._batches.append(batch := self._stepper.shard(rows))
                 if step == start + 1:
                     flops = self._stepper.flops(batch)
-                    step_seconds = flops / utilisation.peak_flops(trainer.partitioning.mesh)
+                    step_seconds = flops / utilisation.peak_flops(settings.partitioning.mesh)
                 self._state, measures = self._stepper.step(self._state, batch)
                 if not recent.add(measures):
                     self._check_steps(step)
                 stops = self._stopping.due(step)
-                periods = (trainer.log_period, trainer.eval_period, trainer.checkpoint_period)
+                periods = (settings.log_period, settings.eval_period, settings.checkpoint_period)
                 if stops or any(self._is_due(step, period) for period in periods):
                     self._check_steps(step)
                     report = recent.report(step_seconds)
@@ -108,10 +106,10 @@ class Loop:
         return DrsparseError(f"{cause}. With a lower learning rate, the same command {start}")
 
     def _is_due(self, step: int, period: int) -> bool:
-        return step % period == 0 or step == self._trainer.train_steps
+        return step % period == 0 or step == self._settings.train_steps
 
     def _introduce(self) -> None:
-        mesh = self._trainer.partitioning.mesh
+        mesh = self._settings.partitioning.mesh
         if self._start:
             _log.info("resuming from step %d", self._start)
         _log.info(
@@ -123,21 +121,21 @@ class Loop:
         )
 
     def _set_profiler(self, taken: int) -> None:
-        if self._trainer.profile and hosts.is_leader() and taken in (_PROFILED[0], _PROFILED.stop):
+        if self._settings.profile and hosts.is_leader() and taken in (_PROFILED[0], _PROFILED.stop):
             jax.block_until_ready(self._state)
             self._profile.close()
             if taken in _PROFILED:
                 self._profile.enter_context(jax.profiler.trace(self._run.folder / metrics.BOARD))
 
     def _record(self, step: int, report: dict[str, float], stops: bool) -> None:
-        trainer = self._trainer
-        rate = float(trainer.optimizer.rate(step, trainer.train_steps))
+        settings = self._settings
+        rate = float(settings.optimizer.rate(step, settings.train_steps))
         self._metrics.write(step, "train", report | {"learning_rate": rate})
         if self._logs_steps and time.monotonic() - self._logged > _LOGGED_SECONDS:
-            _log.info("step %d of %d: %s", step, trainer.train_steps, window.summary(report))
+            _log.info("step %d of %d: %s", step, settings.train_steps, window.summary(report))
             self._logged = time.monotonic()
-        evaluates = self._is_due(step, trainer.eval_period)
-        saves = stops or evaluates or self._is_due(step, trainer.checkpoint_period)
+        evaluates = self._is_due(step, settings.eval_period)
+        saves = stops or evaluates or self._is_due(step, settings.checkpoint_period)
         if hosts.is_leader() and (saves or time.monotonic() - self._published > _PUBLISH_SECONDS):
             self._run.publish()
             self._published = time.monotonic()
@@ -152,7 +150,7 @@ class Loop:
             self._evaluate(step)
 
     def _evaluate(self, step: int) -> None:
-        task, split = self._trainer.task, self._trainer.eval_split
+        task, split = self._settings.task, self._settings.eval_split
         with self._stopping.at_once():
             params = hosts.whole(self._state.params)
             scores = self._task.evaluate(params, split)

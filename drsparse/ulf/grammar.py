@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from drsparse.logic import terms
-from drsparse.logic.grammar import (
+from drsparse.logic.syntax.grammar import (
     CLOSE,
     CLOSE_LIST,
     OPEN_LIST,

@@ -10,10 +10,17 @@ from typing import Any
 
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry, Note, streams
-from drsparse.formats.drawing import clause_text, textbook
+from drsparse.formats.drawings.drawing import clause_text, textbook
 from drsparse.formats.pictures import boxes, column
-from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, is_concept, is_constant
-from drsparse.logic.gmb_rules import Scopes
+from drsparse.logic.checks.gmb_rules import Scopes
+from drsparse.logic.clausal.clauses import (
+    Clause,
+    Clauses,
+    Dialect,
+    Meaning,
+    is_concept,
+    is_constant,
+)
 from drsparse.text.words import Word
 from drsparse.viewer.document import Document, Fact
 from drsparse.viewer.formula import marked_formula

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 
 from drsparse.errors import DrsparseError
 from drsparse.files import split_lines
-from drsparse.formats import Entry, sbn_multiline, write
+from drsparse.formats import Entry, write
+from drsparse.formats.pmb import sbn_multiline
 from drsparse.formats.verdicts import entry_faults
-from drsparse.logic.clauses import Clauses, Dialect
+from drsparse.logic.clausal.clauses import Clauses, Dialect
+from drsparse.logic.clausal.signatures import with_known_roles
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.signatures import with_known_roles
 
 MOST_CHARACTERS = 100_000  # In the SBN of one sentence.
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 from drsparse.formats import Entry, Note
 from drsparse.formats.entry import Sentence
 from drsparse.formats.structure import as_clauses
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_concept, is_constant
-from drsparse.logic.conditionals import is_link
+from drsparse.logic.boxes.conditionals import is_link
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, is_concept, is_constant
 from drsparse.logic.flattening import to_clauses
 
 Fact = tuple[Clause, Note]

@@ -3,9 +3,10 @@
 import collections
 from collections.abc import Mapping
 
-from drsparse.formats.drawing import drawing
-from drsparse.formats.fol import pieces
-from drsparse.logic.clauses import Clause, Clauses, Meaning, is_constant
+from drsparse.formats.drawings.drawing import drawing
+from drsparse.formats.reasoners.fol import pieces
+from drsparse.logic.boxes.outline import Kind, classify
+from drsparse.logic.clausal.clauses import Clause, Clauses, Meaning, is_constant
 from drsparse.logic.first_order import (
     ACCESSIBLE,
     Atom,
@@ -15,7 +16,6 @@ from drsparse.logic.first_order import (
     atoms,
     to_first_order,
 )
-from drsparse.logic.outline import Kind, classify
 
 _CONNECTIVES = {"NOT": "not", "DIS": "or", "IMP": "implies", "POS": ACCESSIBLE, "NEC": ACCESSIBLE}
 

@@ -10,7 +10,7 @@ from typing import Any
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry
 from drsparse.formats.pictures.figure import Figure, document, paragraph
-from drsparse.logic.clauses import Clause
+from drsparse.logic.clausal.clauses import Clause
 
 _FOLDER = Path(__file__).parent
 _MESSAGE_WIDTH = 340

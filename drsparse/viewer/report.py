@@ -13,12 +13,12 @@ from typing import Any
 
 from drsparse.errors import DrsparseError, LimitError
 from drsparse.formats import Entry
-from drsparse.formats.drawing import clause_text
+from drsparse.formats.drawings.drawing import clause_text
 from drsparse.formats.pictures import boxes, column
 from drsparse.formats.pictures.figure import Figure
 from drsparse.formats.verdicts import entry_faults
-from drsparse.logic.checking import dialect_of
-from drsparse.logic.clauses import Clause, Clauses, Dialect
+from drsparse.logic.checks.checking import dialect_of
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.breakdowns import by_kind, by_length
 from drsparse.scoring.comparison import Comparison

@@ -18,7 +18,7 @@ from drsparse.corpora import bank_files
 from drsparse.corpora.annotated.documents import Document
 from drsparse.errors import DrsparseError
 from drsparse.files import writing
-from drsparse.formats.anchored import read_label, split_labels
+from drsparse.formats.pmb.anchored import read_label, split_labels
 
 from . import checks, offsets
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from drsparse.corpora.annotated.documents import Document, Span, Token
 from drsparse.formats import Entry
-from drsparse.logic.anchors import AnchoredMeaning, overlap
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Clauses, Dialect, unquoted
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Clauses, Dialect, unquoted
+from drsparse.logic.sbn.anchors import AnchoredMeaning, overlap
 from drsparse.parsers.lexical import spelling
 from drsparse.text import wordnet
 from drsparse.text.function_words import FUNCTION_WORDS, NEGATORS

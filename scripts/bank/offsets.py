@@ -4,7 +4,7 @@ import collections
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from drsparse.formats.anchored import TOKEN, Anchors, Span, node_key
+from drsparse.formats.pmb.anchored import TOKEN, Anchors, Span, node_key
 
 
 def to_offsets(text: str, lines: Sequence[str]) -> list[str]:

@@ -10,10 +10,10 @@ from drsparse.ccg.derivations import Derivation
 from drsparse.ccg.formats import gmb
 from drsparse.ccg.lexicon import Lexicon, abstract
 from drsparse.ccg.search import ChartParser
-from drsparse.formats.gmb_xml import parse_xml, read_term
+from drsparse.formats.boxer.gmb_xml import parse_xml, read_term
 from drsparse.formats.term import format_term, parse_term
-from drsparse.logic.cursor import is_variable
 from drsparse.logic.discourse import resolve_discourse
+from drsparse.logic.syntax.cursor import is_variable
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
 from tests.toy_ccg import LEAVES, derivations, tagging

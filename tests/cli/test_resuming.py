@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import drsparse
-from drsparse.ccg.formats import DERIVATION_NOTATIONS
+from drsparse.ccg.notations import DERIVATION_NOTATIONS
 from drsparse.cli import parse as command
 from drsparse.cli.main import main
 from drsparse.formats import NOTATIONS

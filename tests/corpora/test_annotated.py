@@ -7,7 +7,7 @@ from drsparse.corpora import bank_files
 from drsparse.corpora.annotated.sources import SOURCES
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
-from drsparse.formats.anchored import read_label
+from drsparse.formats.pmb.anchored import read_label
 from scripts.bank import checks
 from tests.annotated_files import CONLLU, FILES, GAP
 

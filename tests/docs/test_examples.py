@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from drsparse.formats import read_string
-from drsparse.formats.anchored import read_label, split_labels
 from drsparse.formats.notations import READABLE
+from drsparse.formats.pmb.anchored import read_label, split_labels
 from tests.docs import shell
 from tests.docs.pages import blocks, each_page
 

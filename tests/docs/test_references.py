@@ -10,8 +10,8 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from drsparse.cli.main import COMMANDS, main
-from drsparse.logic.clauses import Dialect
-from drsparse.logic.signatures import SIGNATURES
+from drsparse.logic.clausal.clauses import Dialect
+from drsparse.logic.clausal.signatures import SIGNATURES
 from tests.docs.pages import PAGES, ROOT, anchors, code_spans, each_page, links
 
 pytestmark = pytest.mark.xdist_group("docs")

@@ -8,9 +8,9 @@ from drsparse.errors import LimitError
 from drsparse.formats import NOTATIONS, Entry, Note
 from drsparse.formats.conversion import LossWarning, losses
 from drsparse.formats.notations import READABLE
-from drsparse.logic.clauses import Clauses
-from drsparse.logic.cursor import MAX_DEPTH
+from drsparse.logic.clausal.clauses import Clauses
 from drsparse.logic.flattening import to_clauses
+from drsparse.logic.syntax.cursor import MAX_DEPTH
 from drsparse.parsers.parser import Parse
 from tests.gold import meaning
 

@@ -11,7 +11,7 @@ from drsparse.errors import DrsparseError
 from drsparse.formats import Entry
 from drsparse.formats.pictures import boxes, graph, sheet, tree
 from drsparse.formats.pictures.figure import document, text
-from drsparse.logic.clauses import Clause
+from drsparse.logic.clausal.clauses import Clause
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.terms import subterms
 from tests.strategies import terms

@@ -10,7 +10,7 @@ from drsparse import formats
 from drsparse.formats import Entry, Note
 from drsparse.formats.conversion import losses
 from drsparse.formats.structure import as_clauses, as_term
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.logic.equality import equal
 from drsparse.logic.nesting import to_term
 from tests.gold import meaning, pmb_sample, tangles

@@ -9,7 +9,7 @@ import drsparse
 from drsparse.formats import Entry
 from drsparse.formats.conversion import losses
 from drsparse.formats.notations import READABLE
-from drsparse.logic.checking import failures
+from drsparse.logic.checks.checking import failures
 from drsparse.logic.first_order import to_first_order
 from tests import random_meanings
 from tests.models import TRUE, truth_values

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 import drsparse
 from drsparse.errors import DrsparseError
-from drsparse.formats.sbn_syntax import parse_sbn
+from drsparse.formats.pmb.sbn_syntax import parse_sbn
 from drsparse.generation.codec import Codec
 from drsparse.generation.mentions import Mention, missing, value_mention
 from drsparse.generation.prompt import SYMBOLS, Item, prompt
-from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.logic.sbn.sbn_shaping import to_sbn
 from drsparse.tasks.vocabularies import T5Vocabulary
 from tests import small
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from drsparse.formats.anchored import read_label, split_labels
+from drsparse.formats.pmb.anchored import read_label, split_labels
 from drsparse.parsers.parser import Parse
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from drsparse.logic.clauses import Clause, Clauses
+from drsparse.logic.clausal.clauses import Clause, Clauses
 from drsparse.logic.equality import equal
 from drsparse.logic.substitution import replace, variables_of
 from drsparse.logic.terms import Drs, Variable, map_children

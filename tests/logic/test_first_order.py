@@ -7,10 +7,10 @@ from nltk.sem import drt, logic
 
 from drsparse import formats
 from drsparse.formats import Entry, smtlib
-from drsparse.formats.nltk_drt import parse_nltk
+from drsparse.formats.reasoners.nltk_drt import parse_nltk
 from drsparse.logic.classical import to_classical
 from drsparse.logic.first_order import Connective, to_first_order
-from drsparse.logic.variables import free_variables
+from drsparse.logic.referents.variables import free_variables
 from tests.gold import meaning, pmb_sample
 from tests.strategies import AWKWARD
 

@@ -4,10 +4,10 @@ from drsparse import DrsparseError
 from drsparse.errors import LimitError
 from drsparse.formats.structure import term_losses
 from drsparse.formats.term import format_term
-from drsparse.logic.clauses import Clause, Clauses
+from drsparse.logic.clausal.clauses import Clause, Clauses
 from drsparse.logic.equality import equal
 from drsparse.logic.nesting import to_term
-from drsparse.logic.variables import free_variables
+from drsparse.logic.referents.variables import free_variables
 from tests.gold import meaning, pmb_sample
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 from drsparse.errors import DrsparseError
-from drsparse.formats.gmb_xml import parse_xml, read_term
+from drsparse.formats.boxer.gmb_xml import parse_xml, read_term
 from drsparse.formats.term import format_term, parse_term
 from drsparse.logic.reduction import reduce
 from drsparse.logic.terms import app

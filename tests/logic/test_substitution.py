@@ -1,7 +1,7 @@
 import pytest
 from nltk.sem.drt import DrtExpression
 
-from drsparse.formats.nltk_drt import parse_nltk
+from drsparse.formats.reasoners.nltk_drt import parse_nltk
 from drsparse.logic.equality import equal
 from drsparse.logic.reduction import reduce
 from drsparse.logic.substitution import merge_drss, substitute

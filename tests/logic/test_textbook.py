@@ -5,10 +5,11 @@ import pytest
 
 import drsparse
 from drsparse.cli.main import main
-from drsparse.formats import Entry, box_sbn, latex_sbn
+from drsparse.formats import Entry, box_sbn
 from drsparse.formats.conversion import losses
-from drsparse.formats.drawing import drawn_term
-from drsparse.logic.checking import failures
+from drsparse.formats.drawings import latex_sbn
+from drsparse.formats.drawings.drawing import drawn_term
+from drsparse.logic.checks.checking import failures
 from drsparse.logic.equality import equal
 from drsparse.logic.first_order import to_first_order
 from drsparse.logic.terms import Drs, Lab, Literal, Sdrs

@@ -3,7 +3,7 @@ from hypothesis import given
 
 from drsparse.errors import DrsparseError
 from drsparse.formats.term import format_term, parse_term
-from drsparse.logic.grammar import Type
+from drsparse.logic.syntax.grammar import Type
 from drsparse.logic.tokens import from_tokens, to_tokens
 from drsparse.logic.typer import type_tokens
 from tests.strategies import terms

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 
 from drsparse.formats.term import parse_term
+from drsparse.logic.checks.gmb_rules import clause_faults
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.gmb_rules import clause_faults
 from drsparse.logic.terms import Drs, Literal, Variable
 from drsparse.logic.wellformed import term_fault
 from tests.strategies import terms

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import drsparse
 from drsparse.cli.main import main
 from drsparse.formats import format_meaning, read_file
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Clauses, Dialect
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Clauses, Dialect
 from drsparse.logic.tokens import to_tokens
 from drsparse.parsers.seq2seq import dialects
 from drsparse.parsers.seq2seq.classes import Classes

@@ -12,6 +12,7 @@ import pytest
 
 import drsparse
 from drsparse.parsers import directory
+from drsparse.tasks.export import export
 
 pytestmark = pytest.mark.xdist_group("processes")
 
@@ -59,7 +60,7 @@ def test_a_model_that_changed_fails_in_the_task_and_not_in_unpickling(tmp_path, 
     pickled = pickle.dumps(drsparse.load(folder).parse)
     shutil.rmtree(folder)
     if "changed" in message:
-        directory.export(STORED / "ccg-1", folder, int8=True)
+        export(STORED / "ccg-1", folder, int8=True)
     parse = pickle.loads(pickled)
     with pytest.raises(drsparse.DrsparseError, match=message):
         parse("Tom slept.")

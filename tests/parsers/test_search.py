@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drsparse.errors import DrsparseError
+from drsparse.logic.checks.gmb_rules import clause_faults
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.gmb_rules import clause_faults
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
 from drsparse.parsers.seq2seq.codec import CodecConfig

@@ -1,6 +1,6 @@
 import drsparse
 from drsparse.formats import Entry
-from drsparse.formats.sbn_syntax import parse_sbn
+from drsparse.formats.pmb.sbn_syntax import parse_sbn
 from drsparse.scoring.breakdowns import by_kind, by_length
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import drsparse
 from drsparse.formats import Entry, read_file, read_string, write
-from drsparse.formats.sbn_syntax import parse_sbn
+from drsparse.formats.pmb.sbn_syntax import parse_sbn
 from drsparse.formats.term import parse_term
 from tests.gold import scrambled
 

@@ -4,7 +4,7 @@ import pytest
 
 import drsparse
 from drsparse.formats import read_string
-from drsparse.formats.sbn_syntax import parse_sbn
+from drsparse.formats.pmb.sbn_syntax import parse_sbn
 from drsparse.scoring.significance import confidence_interval, p_value
 
 GRAPH = parse_sbn("cat.n.01")

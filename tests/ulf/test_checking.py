@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drsparse import ulf
-from drsparse.logic.grammar import Type
+from drsparse.logic.syntax.grammar import Type
 from drsparse.logic.tokens import from_tokens
 from drsparse.logic.typer import type_tokens
 from drsparse.ulf.checking import without_first_shifter

@@ -3,8 +3,9 @@
 import re
 import threading
 
-from drsparse.formats import Note, sbn_multiline
+from drsparse.formats import Note
 from drsparse.formats.entry import Sentence
+from drsparse.formats.pmb import sbn_multiline
 from drsparse.parsers.parser import Parse
 from drsparse.text.words import Word
 

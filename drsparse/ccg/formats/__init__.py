@@ -2,36 +2,18 @@
 
 A notation's module has `format_record(record)` or `format_file(records)` and, if it can be read,
 `read(text) -> Iterator[Record]`. It may have the `HEAD` and `TAIL` of a file.
+`drsparse.ccg.notations` lists the modules.
 """
 
-import importlib
 import os
 import re
 from collections.abc import Iterable, Iterator
-from types import ModuleType
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 from drsparse.ccg.formats.records import Record
-from drsparse.errors import DrsparseError, suggestion
+from drsparse.ccg.notations import DERIVATION_NOTATIONS, notation_module
+from drsparse.errors import DrsparseError
 from drsparse.files import decode, display_name, read_text
-
-
-class _Notation(NamedTuple):
-    module: str
-    extension: str
-    telltale: str = ""
-    keeps_terms: bool = False
-    keeps_tags: str = ""  # A pattern of their names.
-
-
-DERIVATION_NOTATIONS = {
-    "derivation": _Notation("tree", ".derivation", r"^ID\s\S|[├└]─ (\"|[a-z]+ [A-Z(])", True),
-    "auto": _Notation("auto", ".auto", r"^ID=|\(<[LT] ", False, "pos|treebank_pos"),
-    "der-xml": _Notation("gmb", ".der.xml", r"<der\b", True, ".*"),
-    "pmb-ccg": _Notation("prolog", ".parse.tags", r"^[ \t]*(ccg\(|:- op\(|w\(\d)", False, ".*"),
-    "dependencies": _Notation("dependency_table", ".deps"),
-    "svg-derivation": _Notation("picture", ".derivation.svg"),
-}
 
 
 def by_extension(path: object) -> str | None:
@@ -46,14 +28,6 @@ def requested(notation: str | None, path: object) -> str | None:
     return name if name in DERIVATION_NOTATIONS else None
 
 
-def _module(name: str) -> ModuleType:
-    if name.lower() not in DERIVATION_NOTATIONS:
-        advice = suggestion(name, DERIVATION_NOTATIONS)
-        choices = f"; choose from {', '.join(DERIVATION_NOTATIONS)}"
-        raise DrsparseError(f"{name!r} is not a format of derivations{advice or choices}")
-    return importlib.import_module(f"{__name__}.{DERIVATION_NOTATIONS[name.lower()].module}")
-
-
 def read_string(text: str, notation: str | None = None, path: object = None) -> Iterator[Record]:
     """Yields the derivations of a file's text, in the notation named or the one it looks like."""
     text = decode(text.encode(errors="surrogatepass"), path)
@@ -65,7 +39,7 @@ def read_string(text: str, notation: str | None = None, path: object = None) -> 
         first = None if notation else re.search(telltales, text, re.MULTILINE)
         if not (name := notation or (first and str(first.lastgroup).replace("_", "-"))):
             raise DrsparseError(f"holds no derivations; expected one of {', '.join(readable)}")
-        if not hasattr(module := _module(name), "read"):
+        if not hasattr(module := notation_module(name), "read"):
             raise DrsparseError(f"{name} can be written but not read")
         yield from module.read(text)
     except DrsparseError as error:
@@ -87,7 +61,9 @@ def losses(records: Iterable[Record], notation: str) -> list[str]:
     lost = ["terms"] * (not own.keeps_terms and any(node.term for node in nodes))
     if own.telltale and notation != "auto":  # What cannot be read back claims to keep no tree.
         of_auto = (each for each in records if each.derivation and each.derivation.label)
-        lost += dict.fromkeys(loss for r in of_auto for loss in _module("auto").tree_losses(r))
+        lost += dict.fromkeys(
+            loss for r in of_auto for loss in notation_module("auto").tree_losses(r)
+        )
     return lost + [f"the words' tags ({', '.join(sorted(tags))})"] * bool(tags)
 
 
@@ -95,7 +71,7 @@ def write(
     records: Iterable[Record], notation: str, stream: TextIO, continues: bool = False
 ) -> None:
     """Writes a whole file or, if it `continues` one that is not a picture, the rest of it."""
-    module = _module(notation)
+    module = notation_module(notation)
     if hasattr(module, "format_file"):
         stream.write(module.format_file(records) + "\n")
         return

@@ -10,10 +10,10 @@ from drsparse.ccg.composition import annotate
 from drsparse.ccg.derivations import LEXICAL, Derivation
 from drsparse.ccg.formats.records import Builder, Record
 from drsparse.errors import DrsparseError
-from drsparse.formats.boxer_xml import HEAD, TAIL, parse_text
-from drsparse.formats.gmb_xml import Element, attribute, element_error, read_term
-from drsparse.formats.gmb_xml_writer import TermWriter
-from drsparse.formats.xml_text import FIRST_WORD, Words
+from drsparse.formats.boxer.boxer_xml import HEAD, TAIL, parse_text
+from drsparse.formats.boxer.gmb_xml import Element, attribute, element_error, read_term
+from drsparse.formats.boxer.gmb_xml_writer import TermWriter
+from drsparse.formats.boxer.xml_text import FIRST_WORD, Words
 
 __all__ = ["HEAD", "TAIL"]
 

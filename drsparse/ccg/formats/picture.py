@@ -9,6 +9,11 @@ from drsparse.formats.pictures.figure import Figure, above, beside, stroke, text
 from drsparse.formats.pictures.sheet import stacked
 
 
+def format_tree(derivation: Derivation) -> str:
+    """Returns the SVG of one derivation."""
+    return stacked([_draw(derivation)])
+
+
 def format_file(records: Iterable[Record]) -> str:
     return stacked(_draw(tree) if tree else Figure() for _, tree in records)
 

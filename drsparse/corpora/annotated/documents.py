@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from drsparse.logic.anchors import Span
+from drsparse.logic.sbn.anchors import Span
 
 _CLINGS_LEFT = {*".,;:!?)]”’%", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "''"}
 _CLINGS_RIGHT = {*"([“‘$", "``"}

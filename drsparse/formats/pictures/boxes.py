@@ -1,14 +1,16 @@
 """Nested boxes, as the literature draws them."""
 
+import functools
 from collections.abc import Mapping
 
-from drsparse.formats.display import Box, Row, Title, chunks, display, relation_text
-from drsparse.formats.drawing import Drawing, drawing, textbook
-from drsparse.formats.drawing import losses as losses
+from drsparse.formats.drawings.display import Box, Row, Title, chunks, display, relation_text
+from drsparse.formats.drawings.drawing import Drawing, drawing, textbook
+from drsparse.formats.drawings.drawing import losses as losses
 from drsparse.formats.entry import Entry
 from drsparse.formats.pictures import figure
 from drsparse.formats.pictures.figure import Figure, above, beside, frame, padded, text, wrapped
-from drsparse.logic.clauses import Clause
+from drsparse.formats.pictures.sheet import single
+from drsparse.logic.clausal.clauses import Clause
 from drsparse.logic.terms import Variable, subterms
 from drsparse.logic.textbook import Textbook
 
@@ -91,3 +93,6 @@ class _Drawer:
         lines += figure.stroke(f"M0 {head.height:.1f}h{across:.1f}", ' stroke-width=".6"')
         framed = Figure(across, down, lines + above([head, body]).body)
         return padded(above([label, framed], 2 * bool(title)), 0, 3)
+
+
+format_entry = functools.partial(single, draw=draw)

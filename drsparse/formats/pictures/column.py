@@ -11,9 +11,9 @@ from typing import NamedTuple
 from drsparse.formats.entry import Entry
 from drsparse.formats.pictures.figure import GREY, Figure, beside, curly, frame, stroke, text
 from drsparse.formats.pictures.graph import DASHED, arc_levels
-from drsparse.logic.clauses import Clause, is_constant
-from drsparse.logic.sbn_graph import MEMBER, to_graph
-from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.logic.clausal.clauses import Clause, is_constant
+from drsparse.logic.sbn.sbn_graph import MEMBER, to_graph
+from drsparse.logic.sbn.sbn_shaping import to_sbn
 
 _SMALL, _INSET, _GAP, _LEVEL, _INDENT = 13, 7, 5, 8, 22
 

@@ -6,6 +6,7 @@ between boxes are arcs below. A role whose value is a constant stands inside its
 
 import bisect
 import collections
+import functools
 import itertools
 import math
 from collections.abc import Mapping
@@ -13,10 +14,11 @@ from typing import NamedTuple
 
 from drsparse.formats.entry import Entry
 from drsparse.formats.pictures.figure import GREY, Figure, above, frame, padded, stroke, text
-from drsparse.logic.clauses import Clause, is_constant, unquoted
-from drsparse.logic.sbn_graph import BOX, MEMBER, to_graph
-from drsparse.logic.sbn_shaping import losses as losses
-from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.formats.pictures.sheet import single
+from drsparse.logic.clausal.clauses import Clause, is_constant, unquoted
+from drsparse.logic.sbn.sbn_graph import BOX, MEMBER, to_graph
+from drsparse.logic.sbn.sbn_shaping import losses as losses
+from drsparse.logic.sbn.sbn_shaping import to_sbn
 
 _LEVEL, _GAP, _PORT, _INSET, _LABEL = 22, 26, 12, 8, 12
 DASHED = ' stroke-dasharray="4 3"' + GREY
@@ -162,3 +164,6 @@ def _ports(arcs: list[_Arc], spans: Mapping[str, _Span]) -> dict[tuple[int, int]
         step = min(_PORT, (span.right - span.left - _INSET) / len(here))
         ports |= {end: span.middle + step * (n - (len(here) - 1) / 2) for n, end in enumerate(here)}
     return ports
+
+
+format_entry = functools.partial(single, draw=draw)

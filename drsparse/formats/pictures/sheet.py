@@ -31,3 +31,8 @@ def sheet(entries: Iterable[Entry], draw: Callable[[Entry], Figure]) -> str:
         return above([caption, figure], 6) if caption.body else figure
 
     return stacked(map(captioned, entries))
+
+
+def single(entry: Entry, draw: Callable[[Entry], Figure]) -> str:
+    """Returns the SVG of one entry, under its text."""
+    return sheet([entry], draw)

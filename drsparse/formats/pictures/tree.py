@@ -1,12 +1,14 @@
 """A term as a tree, with the type of each node under it, and the class of each constant."""
 
+import functools
 from collections.abc import Iterator
 
 from drsparse.formats.entry import Entry
 from drsparse.formats.pictures.figure import GREY, Figure, above, stroke, text
-from drsparse.logic.grammar import CLOSE, CLOSE_LIST, OPEN_LIST
+from drsparse.formats.pictures.sheet import single
 from drsparse.logic.nesting import to_term
 from drsparse.logic.pmb_grammar import PMB_GRAMMAR
+from drsparse.logic.syntax.grammar import CLOSE, CLOSE_LIST, OPEN_LIST
 from drsparse.logic.terms import Term, Variable, children
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.typer import type_tokens
@@ -48,3 +50,6 @@ def _subtree(term: Term, labels: Iterator[tuple[str, str]]) -> tuple[Figure, flo
     width = max(x - _GAP, middle + root.width / 2) + shift
     height = top + max(branch.height for branch, _ in branches)
     return Figure(width, height, Figure(body="".join(parts)).at(shift, 0)), middle + shift
+
+
+format_entry = functools.partial(single, draw=draw)

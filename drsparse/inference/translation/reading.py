@@ -6,7 +6,7 @@ from drsparse.formats.entry import Note
 from drsparse.inference.lexicon import ENGLISH, Concept
 from drsparse.inference.translation.graph import EXACT, NOT, Box, Fact, Node
 from drsparse.logic.classical import to_classical
-from drsparse.logic.clauses import Clause, Clauses, is_concept, is_constant, unquoted
+from drsparse.logic.clausal.clauses import Clause, Clauses, is_concept, is_constant, unquoted
 from drsparse.logic.first_order import boxes_of
 from drsparse.logic.flattening import basic_clause
 from drsparse.logic.terms import Term

@@ -3,9 +3,9 @@
 import collections
 
 from drsparse.formats import Note
-from drsparse.formats.sbn_syntax import split_concept
-from drsparse.logic.clauses import Clause, Clauses, Dialect, one_token, quoted
-from drsparse.logic.signatures import SIGNATURES
+from drsparse.formats.pmb.sbn_syntax import split_concept
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, one_token, quoted
+from drsparse.logic.clausal.signatures import SIGNATURES
 from drsparse.parsers.lexical.graph import BOXES, SAME, Edge, Graph, Item, Kind, Node
 
 DEICTICS = [Node(Item(Kind.DEICTIC, name)) for name in ("speaker", "hearer")]

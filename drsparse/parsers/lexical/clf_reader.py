@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from drsparse.formats import Note
-from drsparse.logic.clauses import Clauses, concept_name, is_concept, is_constant, unquoted
+from drsparse.logic.clausal.clauses import Clauses, concept_name, is_concept, is_constant, unquoted
 from drsparse.parsers.lexical.clf import BINARY, DEICTICS, IN_TARGET, PRESUPPOSITION
 from drsparse.parsers.lexical.graph import ROOT, SAME, Edge, Graph, Item, Kind, Node
 

@@ -5,8 +5,8 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from drsparse.logic.anchors import DISCOURSE
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
+from drsparse.logic.sbn.anchors import DISCOURSE
 from drsparse.parsers.lexical.graph import CONTINUATION, ROOT, SAME, Edge, Graph, Item, Kind, Node
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.text.words import Word, sentence_ends

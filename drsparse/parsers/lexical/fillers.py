@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float, Int
 
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.models.lexical import LexicalConfig
 from drsparse.parsers.lexical import spelling
 from drsparse.parsers.lexical.clues import hashed

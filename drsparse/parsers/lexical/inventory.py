@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from drsparse.logic.clauses import Dialect, quoted
+from drsparse.logic.clausal.clauses import Dialect, quoted
 from drsparse.models.lexical import Sizes
 from drsparse.parsers.lexical.clf import DEICTICS
 from drsparse.parsers.lexical.graph import ROOT, Graph, Item, Kind, Node

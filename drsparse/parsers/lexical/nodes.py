@@ -4,7 +4,7 @@ import collections
 import functools
 from collections.abc import Iterator, Sequence
 
-from drsparse.logic.anchors import DISCOURSE
+from drsparse.logic.sbn.anchors import DISCOURSE
 from drsparse.parsers.lexical import spelling
 from drsparse.parsers.lexical.graph import Graph, Kind, Node
 from drsparse.parsers.lexical.inventory import EMPTY, JOINED, Inventory, slots

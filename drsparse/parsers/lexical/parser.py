@@ -14,8 +14,8 @@ import numpy as np
 from drsparse.errors import DrsparseError
 from drsparse.formats.entry import Sentence
 from drsparse.garbage import rare_collection
-from drsparse.logic.anchors import conjoined
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
+from drsparse.logic.sbn.anchors import conjoined
 from drsparse.parsers import directory
 from drsparse.parsers.lexical import anaphora, clf, documents, sbn, search, storage
 from drsparse.parsers.lexical.confidence import Calibration

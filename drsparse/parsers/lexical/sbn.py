@@ -4,8 +4,8 @@ import collections
 import typing
 
 from drsparse.formats import Note
-from drsparse.formats.sbn_syntax import format_concept, split_concept
-from drsparse.logic.clauses import (
+from drsparse.formats.pmb.sbn_syntax import format_concept, split_concept
+from drsparse.logic.clausal.clauses import (
     Clause,
     Clauses,
     Dialect,
@@ -15,7 +15,7 @@ from drsparse.logic.clauses import (
     quoted,
     unquoted,
 )
-from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.logic.sbn.sbn_shaping import to_sbn
 from drsparse.parsers.lexical.graph import BOXES, CONTINUATION, ROOT, Edge, Graph, Item, Kind, Node
 
 

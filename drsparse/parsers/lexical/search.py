@@ -4,9 +4,9 @@ import dataclasses
 import graphlib
 from collections.abc import Iterator, Sequence
 
-from drsparse.logic.clauses import Dialect
-from drsparse.logic.referee import referee_faults
-from drsparse.logic.signatures import with_known_roles
+from drsparse.logic.checks.referee import referee_faults
+from drsparse.logic.clausal.clauses import Dialect
+from drsparse.logic.clausal.signatures import with_known_roles
 from drsparse.parsers.lexical import clf
 from drsparse.parsers.lexical.graph import CONTINUATION, SAME, Edge, Graph, Item, Kind, Node
 from drsparse.parsers.lexical.inventory import Inventory

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from drsparse.logic.clauses import spaced
+from drsparse.logic.clausal.clauses import spaced
 from drsparse.text import numbers, times, wordnet
 from drsparse.text.words import Word, join_words
 

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Int
 
-from drsparse.logic.grammar import ConstantClass, Declare, State
+from drsparse.logic.syntax.grammar import ConstantClass, Declare, State
 from drsparse.parsers.seq2seq.codec import Codec, Target, variable_symbols
 from drsparse.parsers.seq2seq.fragments import HOLE, MAX_TOKENS
 from drsparse.parsers.seq2seq.source import FORM_BITS, FORMS

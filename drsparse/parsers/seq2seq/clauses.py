@@ -8,12 +8,15 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Clause, Clauses, Dialect
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.checks.referee import referee_faults
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect
 from drsparse.logic.discourse import join_sentences
 from drsparse.logic.drs_grammar import LABEL_SORT, REFERENT_SORTS
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.grammar import (
+from drsparse.logic.nesting import literal
+from drsparse.logic.pmb_grammar import PMB_GRAMMAR
+from drsparse.logic.syntax.grammar import (
     Category,
     ConstantClass,
     Grammar,
@@ -23,9 +26,6 @@ from drsparse.logic.grammar import (
     Type,
     Use,
 )
-from drsparse.logic.nesting import literal
-from drsparse.logic.pmb_grammar import PMB_GRAMMAR
-from drsparse.logic.referee import referee_faults
 from drsparse.logic.terms import Lab, Literal, Sdrs, Term, map_children, merge
 
 _THEIRS = {rule.operator: rule for rule in PMB_GRAMMAR.productions if rule.operator != "rel"}

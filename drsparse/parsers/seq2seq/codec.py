@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.cursor import Cursor, is_variable
 from drsparse.logic.drs_grammar import DRS_GRAMMAR
-from drsparse.logic.grammar import (
+from drsparse.logic.syntax.cursor import Cursor, is_variable
+from drsparse.logic.syntax.grammar import (
     CLOSE,
     CLOSE_LIST,
     OPEN_LIST,

@@ -8,7 +8,16 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Int
 
-from drsparse.logic.grammar import CLOSE, CLOSE_LIST, OPEN_LIST, Declare, Move, State, Type, Use
+from drsparse.logic.syntax.grammar import (
+    CLOSE,
+    CLOSE_LIST,
+    OPEN_LIST,
+    Declare,
+    Move,
+    State,
+    Type,
+    Use,
+)
 from drsparse.parsers.seq2seq.classes import Classes
 from drsparse.parsers.seq2seq.codec import Codec, variable_symbols
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from drsparse.errors import DrsparseError
 from drsparse.logic import nesting
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Clause, Clauses, Dialect, Meaning, one_token
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, Meaning, one_token
 from drsparse.logic.discourse import join_sentences
 from drsparse.logic.drs_grammar import DRS_GRAMMAR
-from drsparse.logic.grammar import Grammar
-from drsparse.logic.sbn_shaping import to_sbn
+from drsparse.logic.referents.variables import renumber
+from drsparse.logic.sbn.sbn_shaping import to_sbn
+from drsparse.logic.syntax.grammar import Grammar
 from drsparse.logic.terms import Term
-from drsparse.logic.variables import renumber
 from drsparse.logic.wellformed import term_fault
 from drsparse.parsers.seq2seq import clauses, sbn
 

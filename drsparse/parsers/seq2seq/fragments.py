@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.cursor import Cursor
-from drsparse.logic.grammar import ConstantClass, Declare, Grammar, Move, Type
+from drsparse.logic.syntax.cursor import Cursor
+from drsparse.logic.syntax.grammar import ConstantClass, Declare, Grammar, Move, Type
 
 HOLE = -1
 MAX_TOKENS = 24

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array
 
-from drsparse.logic.grammar import Type
+from drsparse.logic.syntax.grammar import Type
 from drsparse.models.losses import cross_entropy, sums
 from drsparse.models.stack import segment_mask
 from drsparse.models.transformer import Batch, Sizes, Transformer, TransformerConfig

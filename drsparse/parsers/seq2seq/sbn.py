@@ -16,10 +16,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from drsparse.formats.sbn import format_sbn
-from drsparse.formats.sbn_syntax import format_rows, parse_sbn, split_concept
-from drsparse.logic.clauses import Clause, Clauses, Dialect, is_constant, quoted, unquoted
-from drsparse.logic.grammar import (
+from drsparse.formats.pmb.sbn import format_sbn
+from drsparse.formats.pmb.sbn_syntax import format_rows, parse_sbn, split_concept
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, is_constant, quoted, unquoted
+from drsparse.logic.syntax.grammar import (
     Category,
     ConstantClass,
     Declare,

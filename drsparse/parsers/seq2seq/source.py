@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from drsparse.logic.grammar import ConstantClass
+from drsparse.logic.syntax.grammar import ConstantClass
 from drsparse.text.lemmas import Lemmatiser
 from drsparse.text.vocabulary import Vocabulary
 from drsparse.text.words import split_words

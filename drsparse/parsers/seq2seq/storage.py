@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.files import replacing
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.logic.drs_grammar import DRS_GRAMMAR
-from drsparse.logic.grammar import Grammar
+from drsparse.logic.syntax.grammar import Grammar
 from drsparse.models.transformer import TransformerConfig
 from drsparse.parsers import directory
 from drsparse.parsers.seq2seq.codec import Codec, CodecConfig, Inventory

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from drsparse.logic.renaming import find_renaming
+from drsparse.logic.referents.renaming import find_renaming
 from drsparse.scoring.matching.greedy import greedy
 from drsparse.scoring.matching.problem import (
     Fact,

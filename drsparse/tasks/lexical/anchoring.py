@@ -5,8 +5,8 @@ import collections
 from collections.abc import Iterable, Sequence
 
 from drsparse.formats import Entry
-from drsparse.logic.anchors import CONJUNCTION
-from drsparse.logic.clauses import Clauses, is_concept, is_constant, unquoted
+from drsparse.logic.clausal.clauses import Clauses, is_concept, is_constant, unquoted
+from drsparse.logic.sbn.anchors import CONJUNCTION
 from drsparse.parsers.lexical import sbn, spelling
 from drsparse.parsers.lexical.graph import CONTINUATION, Edge, Graph, Item, Kind, Node
 from drsparse.text.words import Word, join_words

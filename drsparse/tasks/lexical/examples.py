@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from drsparse.corpora.examples import MAX_WORDS
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry, Note
-from drsparse.logic.anchors import DISCOURSE
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Clauses, Dialect, is_concept, quoted
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Clauses, Dialect, is_concept, quoted
+from drsparse.logic.clausal.signatures import with_known_roles
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.sbn_shaping import to_sbn
-from drsparse.logic.signatures import with_known_roles
+from drsparse.logic.sbn.anchors import DISCOURSE
+from drsparse.logic.sbn.sbn_shaping import to_sbn
 from drsparse.parsers.lexical import clf_reader, documents, sbn
 from drsparse.parsers.lexical.graph import Graph, Kind, Node
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from drsparse.corpora.corpus import Corpus
 from drsparse.formats import Entry
-from drsparse.logic.anchors import DISCOURSE
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
+from drsparse.logic.sbn.anchors import DISCOURSE
 from drsparse.parsers.lexical import documents
 from drsparse.parsers.lexical.graph import Graph, Kind
 from drsparse.parsers.lexical.inventory import Inventory

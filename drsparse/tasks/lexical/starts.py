@@ -9,7 +9,7 @@ import numpy as np
 from flax import traverse_util
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.models.hub import pretrained_file
 from drsparse.models.lexical import LexicalConfig
 from drsparse.models.pretrained import bert_weights

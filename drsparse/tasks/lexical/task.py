@@ -17,7 +17,7 @@ from drsparse.corpora import pipeline
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
 from drsparse.formats import format_meaning
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.models.lexical import LexicalConfig
 from drsparse.parsers.lexical import storage
 from drsparse.parsers.lexical.graph import Graph

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import drsparse
 from benchmarks.real_text import probes
 from drsparse.cli.main import main
-from drsparse.logic.anchors import AnchoredMeaning
-from drsparse.logic.checking import failures
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.sbn.anchors import AnchoredMeaning
 from drsparse.parsers import directory
 from drsparse.parsers.lexical.graph import ROOT, Graph, Item, Kind, Node
 from drsparse.parsers.lexical.nodes import Unfolder

@@ -4,7 +4,7 @@ import pytest
 
 import drsparse
 from drsparse.formats import format_meaning, read_file
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.parsers.lexical import clf, clf_reader, sbn
 
 

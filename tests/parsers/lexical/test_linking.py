@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import drsparse
 from drsparse.formats import format_meaning
-from drsparse.logic.anchors import AnchoredMeaning
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Dialect
+from drsparse.logic.sbn.anchors import AnchoredMeaning
 from drsparse.models.word_heads import PAIR_FEATURES
 from drsparse.parsers.lexical import anaphora, clf, documents, sbn
 from drsparse.parsers.lexical.graph import ARGUMENTS, BOXES, NEGATION, ROOT, Graph, Item, Kind, Node

@@ -6,7 +6,7 @@ import pytest
 import drsparse
 from drsparse.corpora.pairs import with_raw_texts
 from drsparse.formats import read_file
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.parsers.lexical.graph import Kind
 from drsparse.tasks.lexical.alignment import align
 from tests.tasks.lexical.aligning import windows

@@ -5,8 +5,8 @@ import itertools
 import drsparse
 from drsparse.corpora import bank_files
 from drsparse.corpora.annotated.sources import SOURCES
-from drsparse.formats.anchored import read_label
-from drsparse.logic.clauses import Dialect
+from drsparse.formats.pmb.anchored import read_label
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.parsers.lexical import documents, sbn
 from drsparse.parsers.lexical.graph import Kind
 from drsparse.parsers.lexical.inventory import Inventory
@@ -15,7 +15,7 @@ from drsparse.tasks.lexical.annotations import read_passages
 from drsparse.tasks.lexical.passages import ROW, Sentence, gather, split_graph
 from drsparse.text.tokens import read_words
 from tests.annotated_files import FILES
-from tests.formats.test_anchored import LABEL, TEXT
+from tests.formats.pmb.test_anchored import LABEL, TEXT
 
 
 def anchored(text, lines):

@@ -5,8 +5,8 @@ import pytest
 
 import drsparse
 from drsparse.formats import format_meaning
-from drsparse.logic.checking import failures
-from drsparse.logic.clauses import Dialect
+from drsparse.logic.checks.checking import failures
+from drsparse.logic.clausal.clauses import Dialect
 from drsparse.parsers.lexical import sbn
 from drsparse.parsers.lexical.graph import BOXES
 from drsparse.parsers.lexical.inventory import abstract, slots

@@ -6,7 +6,7 @@ import pytest
 
 import drsparse
 from drsparse.cli.main import main
-from drsparse.logic.checking import failures
+from drsparse.logic.checks.checking import failures
 from tests.small import MINILM, cached, shrunk_lexical
 
 

@@ -1,0 +1,1 @@
+"""The layout of boxes that text, LaTeX and SVG share, and the LaTeX notations."""

@@ -1,0 +1,1 @@
+"""Notations for reasoning: first-order formulas, TPTP and NLTK's DRT."""

@@ -1,0 +1,1 @@
+"""Notations for data analysis: JSON Lines and tables."""

@@ -1,0 +1,1 @@
+"""The well-formedness rules of each corpus, and the choice among them."""

@@ -1,0 +1,1 @@
+"""Meanings as flat clauses: their type, and the symbols of each dialect."""

@@ -1,0 +1,1 @@
+"""Variables and referents: their declarations, renaming, sorts and agreement."""

@@ -1,0 +1,1 @@
+"""The clauses of SBN: their graph, their anchors, and how any meaning gets their shape."""
