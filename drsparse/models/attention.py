@@ -1,4 +1,4 @@
-"""Mixes values by how well their keys match each query, in the way that suits the device."""
+"""Dot-product attention: cuDNN's kernel on a GPU that has it, and plain products elsewhere."""
 
 import jax
 import jax.numpy as jnp
@@ -56,7 +56,7 @@ def _plain(queries: Queries, keys: Keys, values: Keys, mask: Mask, bias: Bias | 
 
 
 def _has_kernel(queries: Queries, keys: Keys) -> bool:
-    """Whether cuDNN takes these, and they are long enough for it to pay."""
+    """Whether cuDNN's attention accepts these arrays, and they are long enough to gain by it."""
     (length, width), device = queries.shape[2:], jax.local_devices()[0]
     ampere = "cuda" in device.client.platform_version and float(device.compute_capability) >= 8
     even = length % 2 == keys.shape[2] % 2 == width % 8 == 0

@@ -13,6 +13,8 @@ from drsparse.models.transformer import Batch
 
 
 class Bert(nn.Module):
+    """An encoder with BERT's output layer for masked tokens."""
+
     config: StackConfig
     vocabulary: int
     dtype_name: str = "auto"

@@ -73,7 +73,7 @@ def pretrained_arrays(model: str) -> dict[str, np.ndarray]:
 
 
 def _weight_files(model: str) -> list[Path]:
-    """A large model's weights are in several files, which an index names."""
+    """Returns the files of a model's weights. A large model has several, which an index names."""
     index = f"{_WEIGHTS}.index.json"
     if has_file(model, _WEIGHTS) or not has_file(model, index):
         return [pretrained_file(model, _WEIGHTS)]

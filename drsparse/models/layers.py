@@ -129,7 +129,7 @@ def _apply_kernel(inputs: Array, kernel: Array, *_: object, **__: object) -> Arr
 
 
 def padded_rows(rows: int) -> int:
-    """Rounds up to a multiple of 128, which a TPU pads to anyway, and which any mesh can split."""
+    """Rounds a table's rows up to a multiple of 128, which suits a TPU and any mesh."""
     return -(-rows // 128) * 128
 
 

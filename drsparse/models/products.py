@@ -27,6 +27,7 @@ def product(subscripts: str, left: Array, right: Array, wide: bool = False) -> A
 
 @functools.cache
 def cpu_has_bfloat16() -> bool:
+    """Whether JAX runs on a CPU that has instructions for bfloat16 products."""
     features = Path("/proc/cpuinfo")
     on_linux_cpu = jax.default_backend() == "cpu" and features.exists()
     return on_linux_cpu and "avx512_bf16" in features.read_text(encoding="utf-8")
@@ -42,7 +43,10 @@ def _forward(subscripts: str, *operands: Array) -> tuple[Array, list[Array]]:
 
 
 def _backward(subscripts: str, operands: list[Array], gradient: Array) -> tuple[Array, Array]:
-    """Left to itself, JAX would keep `gradient` in float32, and so widen the other operand."""
+    """Returns both operands' gradients, by bfloat16 products.
+
+    JAX's own rule would keep `gradient` in float32, and so widen the other operand.
+    """
     left, right, result = re.split(",|->", subscripts)
     return (
         _multiply(f"{result},{right}->{left}", gradient, operands[1]),

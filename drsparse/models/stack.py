@@ -1,13 +1,13 @@
 """A stack of Transformer layers, which serves as an encoder or as a decoder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
 from jax.typing import DTypeLike
-from jaxtyping import Array, Int
+from jaxtyping import Array, Float, Int
 
 from drsparse.models import layers
 from drsparse.models.attention import Mask
@@ -20,6 +20,10 @@ class Memory(NamedTuple):
 
     layers: Sequence[KeysValues]
     mask: Mask
+    biases: Float[Array, "layers batch heads length source"] | None = None
+
+    def of_layer(self, index: int) -> tuple[KeysValues, Mask, Array | None]:
+        return self.layers[index], self.mask, None if self.biases is None else self.biases[index]
 
 
 class Cache(NamedTuple):
@@ -36,6 +40,8 @@ def segment_mask(queries: Int[Array, "batch length"], keys: Int[Array, "batch ke
 
 
 class Layer(nn.Module):
+    """Self-attention, then attention to the encoder if this is a decoder's, then an MLP."""
+
     config: StackConfig
     dtype: DTypeLike
 
@@ -53,7 +59,7 @@ class Layer(nn.Module):
         mask: Mask,
         waves: Array | None,
         bias: Array | None,
-        memory: tuple[KeysValues, Mask] | None,
+        memory: tuple[KeysValues, Mask, Array | None] | None,
         cache: tuple[KeysValues, Array] | None,
     ) -> tuple[States, KeysValues]:
         seen: KeysValues
@@ -71,8 +77,11 @@ class Layer(nn.Module):
 
         states = self._residual(states, attend, self.attention_norm)
         if memory:
+            source, source_mask, source_bias = memory
             states = self._residual(
-                states, lambda x: self.cross_attention(x, *memory), self.cross_attention_norm
+                states,
+                lambda x: self.cross_attention(x, source, source_mask, bias=source_bias),
+                self.cross_attention_norm,
             )
         return self._residual(states, self.mlp, self.mlp_norm), seen
 
@@ -112,8 +121,13 @@ class Stack(nn.Module):
         mask: Mask,
         memory: Memory | None = None,
         cache: Cache | None = None,
+        additions: Mapping[int, States] | None = None,
     ) -> tuple[States, list[KeysValues]]:
-        """Returns the output states, and each layer's own keys and values, the cache included."""
+        """Returns the output states, and each layer's own keys and values, the cache included.
+
+        Args:
+            additions: What to add to the input of some layers, by their index.
+        """
         config, waves, bias = self.config, None, None
         if config.positions == "learned":
             states = self.input_norm(states + self.positions(positions))
@@ -130,12 +144,14 @@ class Stack(nn.Module):
         states = layers.dropout(self, states.astype(self.dtype), config.dropout)
         seen = []
         for index, layer in enumerate(self.layers):
+            if additions and index in additions:
+                states += additions[index].astype(self.dtype)
             states, own = layer(
                 states,
                 mask,
                 waves,
                 bias,
-                (memory.layers[index], memory.mask) if memory else None,
+                memory.of_layer(index) if memory else None,
                 (cache.layers[index], cache.end) if cache else None,
             )
             seen.append(own)

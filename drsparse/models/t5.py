@@ -27,7 +27,7 @@ _ARCHITECTURE = {
 
 @dataclasses.dataclass(frozen=True)
 class _Checkpoint:
-    """Stored arrays, and what their shapes cannot tell.
+    """A T5's stored arrays, with the settings that cannot be read off their shapes.
 
     Attributes:
         name: Gives the stored name of one of our parameters.
@@ -123,6 +123,7 @@ def _changes(stored: _Checkpoint, config: TransformerConfig) -> Iterator[str]:
 
 
 def _stack(stored: _Checkpoint, side: str) -> dict[str, object]:
+    """Returns the `StackConfig` fields of the stored encoder or decoder."""
     width = stored.array(EMBEDDING, None, None).shape[1]
     buckets, heads = stored.array(f"{side}/relative_bias/embedding", None, None).shape
     joined = stored.array(f"{side}/layers_0/attention/query/kernel", width, None).shape[1]

@@ -80,7 +80,10 @@ def _read_leaf(folder: Path, leaf: Any) -> np.ndarray:
 
 
 def _read_orbax(index: Path) -> dict[str, np.ndarray]:
-    """Orbax's own reader leaves reads running when one fails, and each prints a traceback."""
+    """Returns the parameters of a checkpoint in Orbax's layout, read one array at a time.
+
+    Orbax's own reader leaves reads running when one fails, and each prints a traceback.
+    """
     content = json.loads(index.read_bytes())
     driver = "zarr3" if content.get("use_zarr3") else "zarr"
     leaves = content["tree_metadata"].values()

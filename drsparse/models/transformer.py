@@ -8,14 +8,15 @@ import flax.linen as nn
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 
-from drsparse.models import layers
+from drsparse.errors import DrsparseError
+from drsparse.models import coverage, layers
 from drsparse.models.attention import Mask
 from drsparse.models.layers import KeysValues, Positions, StackConfig, States
 from drsparse.models.products import product
 from drsparse.models.stack import Cache, Memory, Stack, segment_mask
-from drsparse.settings import Magnitude, Positive, Settings
+from drsparse.settings import Count, Magnitude, Positive, Settings
 
 Batch = Mapping[str, Array]
 Logits = Float[Array, "batch length classes"]
@@ -32,7 +33,8 @@ class TransformerConfig(Settings):
     Attributes:
         embedding_width: Where it differs from a stack's width, a dense layer projects.
         tying: `three_way` has one matrix; `two_way` gives the encoder its own, and `inputs` the
-            output; `none` has three.
+            output; `none` has three. `decoder` is like `two_way`, but the decoder's matrix has
+            the decoder's own width, and only the rows that it can write.
         type_embeddings: Whether the decoder is told which slot of the grammar it is to fill.
         word_shapes: Whether the encoder is told each word's letter case.
         dtype: What to compute in; `auto` is bfloat16 on an accelerator and float32 on a CPU.
@@ -41,12 +43,15 @@ class TransformerConfig(Settings):
         embed_copies: Whether a copied word comes back as its first piece, besides its context.
         hint_gain: A factor on the shapes, types and contexts that are added to embeddings. Adam
             takes steps of one size, so beside T5's large embeddings they need a large one.
+        coverage: Whether a decoder that copies is told which words it has copied, and which last.
+        shapes_layer: The encoder's layer, from 0, that word shapes enter. Frozen layers below it
+            need no backward pass.
     """
 
     encoder: StackConfig
     decoder: StackConfig
     embedding_width: Positive
-    tying: Literal["three_way", "two_way", "none", "inputs"] = "three_way"
+    tying: Literal["three_way", "two_way", "none", "inputs", "decoder"] = "three_way"
     type_embeddings: bool = True
     word_shapes: bool = True
     dtype: Literal["auto", "float32", "bfloat16"] = "auto"
@@ -54,11 +59,21 @@ class TransformerConfig(Settings):
     scale_logits: bool = False
     embed_copies: bool = False
     hint_gain: Magnitude = 1.0
+    coverage: bool = False
+    shapes_layer: Count = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.word_shapes and self.shapes_layer >= self.encoder.layers:
+            raise DrsparseError(
+                f"TransformerConfig.shapes_layer must be under the encoder's {self.encoder.layers} "
+                "layers"
+            )
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Sizes:
-    """What the model must know of its data.
+    """The sizes of the model's inputs and outputs.
 
     The decoder reads and writes classes. Class `i` is the token `outputs[i]`. After those come
     `forms` classes for each source position, which copy a form of the word that starts there.
@@ -83,9 +98,12 @@ class Encoded(NamedTuple):
     output_table: Float[Array, "outputs embedding"]
     pointer_keys: Float[Array, "batch source pointer"] | None
     pointer_inputs: Float[Array, "batch source embed"] | None
+    words: Int[Array, "batch source"] | None  # The number of the word that each piece is in.
 
 
 class Transformer(nn.Module):
+    """An encoder-decoder that writes tokens, and may copy words of its source."""
+
     config: TransformerConfig
     sizes: Sizes
 
@@ -98,6 +116,10 @@ class Transformer(nn.Module):
         self.embedding = layers.embedding(rows, width, "vocab", std)
         self.decoder_embedding = layers.embedding(rows, width, "vocab", std)
         self.output_embedding = layers.embedding(rows, width, "vocab", width**-0.5)
+        self.class_embedding = layers.embedding(
+            len(sizes.outputs), decoder.width, None, decoder.width**-0.5
+        )
+        self.coverage = coverage.Coverage(decoder)
         self.shape_embedding = layers.embedding(sizes.shapes, encoder.width, None, 0.002)
         self.type_embedding = layers.embedding(sizes.slots, decoder.width, None, 0.5)
         self.encoder_projection = layers.dense(encoder.width, (None, "embed"), dtype)
@@ -115,7 +137,10 @@ class Transformer(nn.Module):
 
     def __call__(self, batch: Batch) -> Logits:
         """Scores the next class at each position of packed rows, given the true ones before it."""
-        segments = batch["decoder_segment_ids"]
+        segments, copied_at = batch["decoder_segment_ids"], None
+        if self.has_coverage:
+            copies = self.copies(batch["decoder_input_tokens"], batch["encoder_segment_ids"])
+            copied_at = jax.lax.cummax(copies * batch["decoder_positions"][..., None], axis=1)
         logits, _ = self.decode(
             self.encode(batch),
             batch["decoder_input_tokens"],
@@ -123,22 +148,42 @@ class Transformer(nn.Module):
             batch["decoder_positions"],
             jnp.tril(segment_mask(segments, segments)),
             segment_mask(segments, batch["encoder_segment_ids"]),
+            copied_at=copied_at,
         )
         return logits
 
+    @property
+    def has_coverage(self) -> bool:
+        return self.config.coverage and self.sizes.forms > 0
+
+    @nn.nowrap
+    def copies(
+        self, classes: Int[Array, "batch length"], source: Int[Array, "batch source"]
+    ) -> Bool[Array, "batch length source"]:
+        """Returns which source position each class copies, if any."""
+        places = (classes - len(self.sizes.outputs)) // self.sizes.forms
+        return places[..., None] == jnp.arange(source.shape[1])
+
     def encode(self, batch: Batch) -> Encoded:
+        """Runs the encoder, and prepares what each step of the decoder reads."""
         config, segments = self.config, batch["encoder_segment_ids"]
         tokens, outputs = batch["encoder_input_tokens"], self.sizes.outputs
         states = self._embed(self.embedding(tokens), config.encoder, self.encoder_projection)
+        additions = {}
         if config.word_shapes:
-            states += config.hint_gain * self.shape_embedding(batch["encoder_shapes"])
-        states, _ = self.encoder(
-            states, batch["encoder_positions"], segment_mask(segments, segments)
+            shapes = config.hint_gain * self.shape_embedding(batch["encoder_shapes"])
+            if config.shapes_layer:
+                additions[config.shapes_layer] = shapes
+            else:
+                states += shapes
+        mask = segment_mask(segments, segments)
+        states, _ = self.encoder(states, batch["encoder_positions"], mask, additions=additions)
+        inputs = self.decoder_embedding if config.tying in ("two_way", "none") else self.embedding
+        is_own = config.tying == "decoder"
+        table = self._with_parts(
+            self.class_embedding(np.arange(len(outputs))) if is_own else inputs(outputs)
         )
-        inputs = (
-            self.embedding if config.tying in ("three_way", "inputs") else self.decoder_embedding
-        )
-        table = self._with_parts(inputs(outputs))
+        starts_word = (batch["encoder_shapes"] > 0) | (batch["encoder_positions"] == 0)
         is_untied = config.tying in ("none", "inputs")
         copies = self.sizes.forms > 0
         return Encoded(
@@ -147,6 +192,7 @@ class Transformer(nn.Module):
             self._with_parts(self.output_embedding(outputs)) if is_untied else table,
             self.pointer_key(states) if copies else None,
             self._copied(states, inputs, tokens) if copies else None,
+            starts_word.cumsum(axis=1) if self.has_coverage else None,
         )
 
     def _with_parts(self, table: Float[Array, "outputs embedding"]) -> Array:
@@ -175,6 +221,7 @@ class Transformer(nn.Module):
         mask: Mask,
         source_mask: Mask,
         cache: Cache | None = None,
+        copied_at: coverage.CopiedAt | None = None,
     ) -> tuple[Logits, list[KeysValues]]:
         """Returns the logits that follow `classes`, and the decoder's keys and values."""
         config, count = self.config, len(self.sizes.outputs)
@@ -187,17 +234,21 @@ class Transformer(nn.Module):
             states = jnp.where((classes >= count)[..., None], copied, states)
         if config.type_embeddings:
             states += config.hint_gain * self.type_embedding(slots)
-        memory = Memory(encoded.memory, source_mask)
+        memory, buckets = Memory(encoded.memory, source_mask), None
+        if copied_at is not None and encoded.words is not None:
+            buckets = coverage.buckets(copied_at, encoded.words, source_mask)
+            memory = memory._replace(biases=self.coverage.attention(buckets))
         states, seen = self.decoder(states, positions, mask, memory, cache)
-        return self._logits(states, encoded), seen
+        return self._logits(states, encoded, buckets), seen
 
     def _embed(self, vectors: Array, stack: StackConfig, projection: nn.Dense) -> States:
+        """Scales embeddings, and projects them to a stack's width."""
         # Learned positions are followed by a layer norm instead.
         if self.config.scale_embeddings and stack.positions != "learned":
-            vectors *= self.config.embedding_width**0.5
+            vectors *= vectors.shape[-1] ** 0.5
         return vectors if vectors.shape[-1] == stack.width else projection(vectors)
 
-    def _logits(self, states: States, encoded: Encoded) -> Logits:
+    def _logits(self, states: States, encoded: Encoded, buckets: coverage.Buckets | None) -> Logits:
         logits = self._token_logits(states, encoded.output_table.astype(self.dtype))
         if encoded.pointer_keys is None:
             return logits
@@ -205,9 +256,12 @@ class Transformer(nn.Module):
         copies = product(
             "btfp,bsp->btsf", queries * _POINTER_WIDTH**-0.5, encoded.pointer_keys, wide=True
         )
+        if buckets is not None:
+            copies += self.coverage.copying(buckets, states)[..., None]
         return jnp.concatenate([logits, copies.reshape(*states.shape[:2], -1)], axis=-1)
 
     def _token_logits(self, states: States, table: Float[Array, "outputs embedding"]) -> Logits:
+        """Scores each output token against its row of the embedding."""
         (classes, outer), inner = table.shape, states.shape[-1]
         places, bias = states.size // inner, None
         table = jnp.pad(table, ((0, -classes % _ALIGNMENT), (0, 0)))

@@ -1,6 +1,8 @@
 """The task of writing a text's term, token by token."""
 
+import contextlib
 import dataclasses
+import functools
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -9,7 +11,7 @@ from typing import Any
 import numpy as np
 from jaxtyping import Array
 
-from drsparse.corpora import pipeline
+from drsparse.corpora import pipeline, treebank
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
 from drsparse.formats import Entry
@@ -26,6 +28,7 @@ from drsparse.parsers.seq2seq.parser import Seq2SeqParser
 from drsparse.parsers.seq2seq.search import SearchConfig
 from drsparse.settings import Magnitude, Positive, Share
 from drsparse.tasks.codecs import learn_codec, learn_codec_of_pairs
+from drsparse.tasks.constituent_swaps import ConstituentSwapper
 from drsparse.tasks.corpus_task import CorpusTask
 from drsparse.tasks.evaluation import metrics, predict
 from drsparse.tasks.starts import Start
@@ -43,7 +46,9 @@ class Seq2SeqTask(CorpusTask[Seq2SeqParser]):
         lengths: The length of a row of `inputs` and of `targets`. Training leaves out longer
             examples, and evaluation does not.
         pack: Whether a row may hold several examples.
-        starts: What to start from besides random weights. The later one wins.
+        starts: Initialisers, such as a pretrained encoder. Where two set a weight, the later wins.
+        recombined: The share of examples in which constituents are swapped for others of their
+            category, if the corpus has derivations.
     """
 
     KIND = storage.KIND
@@ -57,6 +62,7 @@ class Seq2SeqTask(CorpusTask[Seq2SeqParser]):
     starts: tuple[Start, ...] = ()
     label_smoothing: Share = 0.0
     z_loss: Magnitude = 0.0
+    recombined: Share = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,7 +75,7 @@ class Seq2SeqTask(CorpusTask[Seq2SeqParser]):
         parser = Seq2SeqParser(storage.Parts(model, self.search, by_sentence, self.corpus.dialect))
         left_out = [record for record in records if self.features(parser, record) is None]
         ill_formed = sum(
-            tokens_fault(self._tokens(record), model.codec.grammar) is not None
+            tokens_fault(self._tokens(record), model.codec.term_grammar) is not None
             for record in left_out
         )
         _log.info(
@@ -112,18 +118,35 @@ class Seq2SeqTask(CorpusTask[Seq2SeqParser]):
         return learn_codec_of_pairs(pairs, grammar, self.vocabulary, self.codec)
 
     def examples(self, prepared: Seq2SeqParser) -> Any:
-        return self._records()
+        corpus = self.corpus
+        if not (self.recombined and isinstance(corpus, Corpus) and corpus.has("derivation")):
+            return self._records()
+        sentences = treebank.sentences(corpus, "train")
+        swapper = ConstituentSwapper([s.derivation for s in sentences if s.derivation])
+        records = sorted(corpus.split("train", ("id", "text", "term")), key=lambda r: r["id"])
+        return [r | {"swap": functools.partial(swapper.swap, n)} for n, r in enumerate(records)]
 
     def features(
         self, prepared: Seq2SeqParser, example: Any, rng: np.random.Generator | None = None
     ) -> pipeline.Arrays | None:
+        if rng is not None and "swap" in example and rng.random() < self.recombined:
+            with contextlib.suppress(DrsparseError):  # The new term is nested too deeply.
+                if swapped := self._augmented(prepared.model, *example["swap"](rng)):
+                    return swapped
         return features_within(prepared.model, example["text"], self._tokens(example), self.lengths)
+
+    def _augmented(
+        self, model: Seq2Seq, text: str, tokens: Sequence[str]
+    ) -> pipeline.Arrays | None:
+        """Returns the arrays of a made-up example, unless the model cannot write it."""
+        features = features_within(model, text, tokens, self.lengths)
+        return features if features and model.is_typed(features) else None
 
     def rows(self, prepared: Seq2SeqParser) -> pipeline.Rows:
         return _rows(self.lengths, self.pack)
 
     def check(self, prepared: Seq2SeqParser, split: str) -> None:
-        """`prepare` has counted the examples."""
+        """Does nothing, since `prepare` has already refused a corpus with no usable example."""
 
     def init(self, prepared: Seq2SeqParser, key: Array) -> Any:
         return prepared.model.init(key)

@@ -1,4 +1,4 @@
-"""Where a seq2seq model's first weights come from, other than chance."""
+"""Initialisers, which give a seq2seq model pretrained weights in place of random ones."""
 
 import abc
 import dataclasses

@@ -1,4 +1,4 @@
-"""A pretrained T5 as the start of a seq2seq parser."""
+"""A pretrained T5 as the initialiser of a seq2seq parser."""
 
 import dataclasses
 from collections.abc import Mapping

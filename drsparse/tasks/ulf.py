@@ -15,7 +15,7 @@ from drsparse.parsers.seq2seq.codec import Codec, fit_codec
 from drsparse.parsers.seq2seq.parser import Seq2SeqParser
 from drsparse.parsers.seq2seq.ulf import NeuralParser
 from drsparse.settings import Share
-from drsparse.tasks.seq2seq import Seq2SeqTask, features_within
+from drsparse.tasks.seq2seq import Seq2SeqTask
 from drsparse.text.lemmas import learn_lemmas
 from drsparse.text.vocabulary import Vocabulary
 from drsparse.text.words import split_words
@@ -74,9 +74,8 @@ class UlfTask(Seq2SeqTask):
         return self._features(prepared, *pair)
 
     def _features(self, parser: Seq2SeqParser, text: str, ulf: Ulf) -> pipeline.Arrays | None:
-        model, tokens = parser.model, _tokens(ulf)
-        features = features_within(model, text, tokens, self.lengths) if tokens else None
-        return features if features and model.is_typed(features) else None
+        tokens = _tokens(ulf)
+        return self._augmented(parser.model, text, tokens) if tokens else None
 
     def evaluate(self, prepared: Seq2SeqParser, params: Any, split: str) -> dict[str, float]:
         prepared.params = params

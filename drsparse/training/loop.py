@@ -38,6 +38,8 @@ class Loop:
         self._checkpoints = Checkpoints(run.checkpoints, settings.keep_checkpoints)
         stack.callback(self._checkpoints.close)
         restored = self._checkpoints.restore(self._stepper.shapes)
+        # Before the feed starts, since its thread would slow the product that is timed.
+        self._peak_flops = utilisation.peak_flops(settings.partitioning.mesh)
         self._feed = Feed(
             task,
             settings.batch_size,
@@ -51,7 +53,6 @@ class Loop:
         self._start = self._saved = int(self._state.step)
         self._batches: collections.deque[Any] = collections.deque(maxlen=window.STEPS_AHEAD + 1)
         self._metrics = metrics.MetricsWriter(run.folder, self._start)
-        stack.callback(self._metrics.close)
         self._profile = stack.enter_context(contextlib.ExitStack())
         self._published, self._logged = time.monotonic(), -math.inf
         # A file or a pipe gets lines in place of a bar. A notebook has no log, and shows a bar.
@@ -78,8 +79,7 @@ class Loop:
                     rows = next(self._feed)
                 self._batches.append(batch := self._stepper.shard(rows))
                 if step == start + 1:
-                    flops = self._stepper.flops(batch)
-                    step_seconds = flops / utilisation.peak_flops(settings.partitioning.mesh)
+                    step_seconds = self._stepper.flops(self._state, batch) / self._peak_flops
                 self._state, measures = self._stepper.step(self._state, batch)
                 if not recent.add(measures):
                     self._check_steps(step)

@@ -31,6 +31,8 @@ class RunSettings(Settings):
         workers: Processes that prepare this host's batches. By default an accelerator gets up to
             8, and a CPU none.
         profile: Whether to trace five early steps, for TensorBoard.
+        frozen: Modules that keep their first weights, by path, such as `encoder/layers_0`. They
+            cost no gradients and no state in the optimiser.
     """
 
     task: Task
@@ -49,6 +51,7 @@ class RunSettings(Settings):
     precision: Literal["float32", "bfloat16"] = "float32"
     workers: Count | None = None
     profile: bool = False
+    frozen: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if isinstance(self.optimizer, optax.GradientTransformation) or callable(self.optimizer):
@@ -59,7 +62,13 @@ class RunSettings(Settings):
     def stepper(self, task: PreparedTask) -> Stepper:
         optimizer = self.optimizer.build(self.train_steps)
         return Stepper(
-            task, optimizer, self.partitioning, self.microbatches, self.seed, self.precision
+            task,
+            optimizer,
+            self.partitioning,
+            self.microbatches,
+            self.seed,
+            self.precision,
+            self.frozen,
         )
 
     def input_workers(self) -> int:

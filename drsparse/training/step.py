@@ -1,7 +1,7 @@
 """The sharded training state, and the one compiled step that advances it."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import flax.linen as nn
@@ -14,9 +14,10 @@ from jaxtyping import Array
 
 from drsparse.errors import DrsparseError
 from drsparse.training import divergence
+from drsparse.training.freezing import updated, without
 from drsparse.training.partitioning import Partitioning
 from drsparse.training.task import Measures, PreparedTask
-from drsparse.training.utilisation import training_flops
+from drsparse.training.utilisation import product_flops
 
 
 class State(NamedTuple):
@@ -48,10 +49,11 @@ class Stepper:
         microbatches: int,
         seed: int,
         precision: str = "float32",
+        frozen: Sequence[str] = (),
     ) -> None:
         self._task, self._partitioning = task, partitioning
         self._optimizer = optax.with_extra_args_support(optimizer)
-        self._microbatches, self._seed = microbatches, seed
+        self._microbatches, self._seed, self._frozen = microbatches, seed, frozen
         self._precision = None if precision == "float32" else precision
         boxed = jax.eval_shape(self._boxed_params)
         if not isinstance(boxed, Mapping):
@@ -66,6 +68,7 @@ class Stepper:
         self.step = jax.jit(self._step, out_shardings=(self._shardings, None), donate_argnums=0)
 
     def first_state(self) -> State:
+        """Returns the state at step 0: random weights, overwritten by any pretrained ones."""
         # On one device, so that the random bits do not depend on the mesh.
         with jax.default_device(jax.local_devices()[0]):
             random = jax.device_get(jax.jit(lambda: nn.unbox(self._boxed_params()))())
@@ -84,9 +87,9 @@ class Stepper:
         """Joins each host's batch into one global batch."""
         return dict(jax.make_array_from_process_local_data(self._partitioning.batch, batch))
 
-    def flops(self, batch: Mapping[str, Any]) -> float:
-        """Returns the arithmetic of a step on such a batch, padding included."""
-        return training_flops(self._task.loss, self.shapes.params, batch, None)
+    def flops(self, state: State, batch: Mapping[str, Array]) -> float:
+        """Returns the operations in a step's matrix products, padding included."""
+        return product_flops(self.step.trace(state, batch).jaxpr)  # `step` reuses this trace.
 
     def explain(self, state: State, batch: Mapping[str, Array]) -> str:
         """Returns what made a step fail, given its batch and the state that it left."""
@@ -109,13 +112,14 @@ class Stepper:
         return self._task.init(jax.random.key(self._seed, impl="rbg"))
 
     def _fresh_state(self, params: Any) -> State:
-        return State(jnp.int32(0), params := nn.unbox(params), self._optimizer.init(params))
+        params = nn.unbox(params)
+        return State(jnp.int32(0), params, self._optimizer.init(without(params, self._frozen)))
 
     def _key(self, step: Array) -> Array:
         return jax.random.fold_in(jax.random.key(self._seed), step)
 
     def _step(self, state: State, batch: Mapping[str, Array]) -> tuple[State, Measures]:
-        key = self._key(state.step)
+        key, trained = self._key(state.step), without(state.params, self._frozen)
         with self._partitioning.activations(), jax.default_matmul_precision(self._precision):
             gradients, measures = self._accumulate(state.params, batch, key)
         # Sums are divided only now, so that each token weighs the same in any microbatch.
@@ -124,16 +128,18 @@ class Stepper:
         updates, optimizer = self._optimizer.update(
             gradients,
             state.optimizer,
-            state.params,
+            trained,
             value=total / count,  # These three are for line searches.
             grad=gradients,
-            value_fn=lambda params: self._total(params, batch, key) / count,
+            value_fn=lambda own: self._total(updated(state.params, own), batch, key) / count,
         )
         measures["gradient_norm"] = (norm := optax.tree.norm(gradients)), jnp.float32(1)
         goes_on = jnp.isfinite(total + norm) & (state.step >= 0)
-        after = State(state.step + 1, optax.apply_updates(state.params, updates), optimizer)
-        halted = state._replace(step=jnp.where(state.step < 0, state.step, -after.step))
-        return optax.tree.where(goes_on, after, halted), measures | _occupancy(batch)
+        after = State(state.step + 1, optax.apply_updates(trained, updates), optimizer)
+        halted = State(jnp.where(state.step < 0, state.step, -after.step), trained, state.optimizer)
+        kept = optax.tree.where(goes_on, after, halted)
+        kept = kept._replace(params=updated(state.params, kept.params))
+        return kept, measures | _occupancy(batch)
 
     def _split(self, batch: Any, key: Array) -> tuple[Any, Array]:
         """Deals the rows out to the microbatches, so that each stays spread over the devices."""
@@ -142,8 +148,11 @@ class Stepper:
         return parts, jax.random.split(key, count)
 
     def _accumulate(self, params: Any, batch: Any, key: Array) -> tuple[Any, Measures]:
-        def loss(params: Any, rows: Any, key: Array) -> tuple[Array, Measures]:
-            measures = self._task.loss(params, rows, key)
+        """Returns the gradient of the parameters that are not frozen, and the measures."""
+        trained = without(params, self._frozen)
+
+        def loss(trained: Any, rows: Any, key: Array) -> tuple[Array, Measures]:
+            measures = self._task.loss(updated(params, trained), rows, key)
             if not (isinstance(measures, dict) and isinstance(measures.get("loss"), tuple)):
                 name = type(self._task.task).__name__
                 raise DrsparseError(f'{name}.loss must return {{"loss": (a sum, its count), ...}}')
@@ -151,12 +160,12 @@ class Stepper:
 
         gradients = jax.grad(loss, has_aux=True)
         if self._microbatches == 1:
-            return gradients(params, batch, key)
+            return gradients(trained, batch, key)
         parts = self._split(batch, key)
         first = jax.tree.map(lambda x: x[0], parts)
         total, _ = jax.lax.scan(
-            lambda total, part: (optax.tree.add(total, gradients(params, *part)), None),
-            optax.tree.zeros_like(jax.eval_shape(gradients, params, *first)),
+            lambda total, part: (optax.tree.add(total, gradients(trained, *part)), None),
+            optax.tree.zeros_like(jax.eval_shape(gradients, trained, *first)),
             parts,
         )
         return total

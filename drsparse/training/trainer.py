@@ -23,7 +23,8 @@ class Trainer(RunSettings):
 
     def identity(self) -> dict[str, str]:
         """Returns all that must stay the same for a run to resume. The rate may be lowered."""
-        fixed = {name: getattr(self, name) for name in ("task", "batch_size", "seed", "eval_split")}
+        names = ("task", "batch_size", "seed", "eval_split", "frozen")
+        fixed = {name: getattr(self, name) for name in names}
         data = {"data": self.task.fingerprint(self.eval_split)}
         return describe(fixed) | self.optimizer.describe(self.train_steps) | data
 

@@ -3,7 +3,6 @@
 import functools
 import math
 import time
-from collections.abc import Callable
 from typing import Any
 
 import jax
@@ -31,12 +30,8 @@ _PEAKS = {
 _PROBE = 2048
 
 
-def training_flops(loss: Callable[..., Any], *arguments: Any) -> float:
-    """Returns three times the operations in the matrix products of a forward pass."""
-    return 3 * _flops(jax.make_jaxpr(loss)(*arguments).jaxpr)
-
-
-def _flops(jaxpr: Any) -> float:
+def product_flops(jaxpr: Any) -> float:
+    """Returns the operations in the matrix products of a traced function."""
     total = 0.0
     for equation in jaxpr.eqns:
         name, shapes = equation.primitive.name, [v.aval.shape for v in equation.invars]
@@ -45,8 +40,9 @@ def _flops(jaxpr: Any) -> float:
             total += 2 * equation.outvars[0].aval.size * math.prod(shapes[0][i] for i in summed)
         elif name.startswith("dot_product_attention"):  # cuDNN's, which skips what is masked.
             causal = "CAUSAL" in str(equation.params["mask_type"])
-            total += (2 if causal else 4) * math.prod(shapes[0]) * shapes[1][1]
-        inner = sum(map(_flops, jax.extend.core.jaxprs_in_params(equation.params)))
+            products = 4 if "bwd" in name else 2
+            total += products * (1 if causal else 2) * math.prod(shapes[0]) * shapes[1][1]
+        inner = sum(map(product_flops, jax.extend.core.jaxprs_in_params(equation.params)))
         total += inner * (equation.params["length"] if name == "scan" else 1)
     return total
 
@@ -62,6 +58,7 @@ def peak_flops(mesh: jax.sharding.Mesh) -> float:
 
 @functools.cache
 def _timed() -> float:
+    """Returns the operations a second of one large matrix product, at its best of five."""
     size = _PROBE // 2 if jax.default_backend() == "cpu" else _PROBE * 2
     matrix, seconds = jnp.ones((size, size)), []
     with jax.default_matmul_precision("bfloat16"):

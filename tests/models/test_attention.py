@@ -4,7 +4,7 @@ import pytest
 
 from drsparse.models import products
 from drsparse.models.attention import attend
-from drsparse.training.utilisation import training_flops
+from drsparse.training.utilisation import product_flops
 
 
 @pytest.mark.parametrize("length", [5, 300])
@@ -36,4 +36,5 @@ def test_a_step_costs_six_operations_for_each_weight_and_token():
     def loss(tokens, kernels):
         return jax.lax.scan(lambda x, kernel: (x @ kernel, None), tokens, kernels)[0].sum()
 
-    assert training_flops(loss, np.ones((7, 4)), np.ones((3, 4, 4))) == 6 * 7 * 48
+    step = jax.make_jaxpr(jax.grad(loss, (0, 1)))(np.ones((7, 4)), np.ones((3, 4, 4)))
+    assert product_flops(step) == 6 * 7 * 48

@@ -22,7 +22,7 @@ from tests import small
 @pytest.fixture(scope="module")
 def network():
     small.cached(small.MINILM, "model.safetensors")
-    return configure(["runs/gmb_laptop.gin"], ["MODEL_DIR=unused"]).task.network
+    return configure(["runs/pmb5_seq2seq.gin"], ["MODEL_DIR=unused"]).task.network
 
 
 def test_our_encoder_gives_the_states_that_transformers_does(network):

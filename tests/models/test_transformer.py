@@ -41,9 +41,16 @@ def test_an_embedding_of_another_width_is_projected():
     assert found["output_projection/kernel"] == (16, 24)
 
 
-@pytest.mark.parametrize("config", [CodecConfig(), small.PLAIN])
-def test_packed_and_unpacked_batches_give_the_same_loss(config):
-    model = small.model(config)
+@pytest.mark.parametrize(
+    ("config", "options"),
+    [
+        (CodecConfig(), {"coverage": True, "tying": "decoder", "shapes_layer": 1}),
+        (CodecConfig(), {}),
+        (small.PLAIN, {}),
+    ],
+)
+def test_packed_and_unpacked_batches_give_the_same_loss(config, options):
+    model = small.model(config, **options)
     params = small.random_params(model, 0, 0.3)
     loss = jax.jit(lambda batch: model.loss(params, batch, None, 0.1, 1e-4)["loss"])
     (packed, tokens), (unpacked, same_tokens) = loss(rows(model, True)), loss(rows(model, False))

@@ -21,6 +21,7 @@ from tests.strategies import terms
 STEPS = 120
 CONFIGS = [
     CodecConfig(fragments=60),
+    CodecConfig(fragments=60, late_referents=True),
     CodecConfig(fragments=60, skip_forced=False),
     dataclasses.replace(small.PLAIN, fragments=60),
 ]

@@ -21,7 +21,7 @@ from tests.strategies import terms
 
 TEXTS = [text for text, _ in small.EXAMPLES]
 FEW_NAMES = CodecConfig(False, False, False, False, max_variables=2)
-FRAGMENTS = CodecConfig(fragments=60)
+FRAGMENTS = CodecConfig(fragments=60, late_referents=True)
 
 
 @functools.cache
@@ -130,6 +130,33 @@ def test_cached_and_uncached_decoding_agree(beams, positions):
         assert len(expected) > 128
         assert row[: len(expected)].tolist() == expected
         assert total == pytest.approx(expected_total, rel=1e-4)
+
+
+def test_the_search_tracks_copied_words_as_training_does():
+    model = small.model(CodecConfig(split_softmax=False), type_embeddings=False, coverage=True)
+    params = small.random_params(model, 2, 0.5)
+    params["coverage"]["copy_bias"]["bias"] += 10
+    batch = model.source_batch([source := model.codec.source(TEXTS[0])], 1, 32)
+    config = SearchConfig(beams=3, max_length=30, typed=False)
+    [([beams], [totals])] = Search(model, config)(params, [batch])
+    assert (beams >= len(model.classes)).sum() > 10  # Or nothing was copied.
+
+    ones = np.ones_like(beams)
+    logits = jax.jit(model.network.apply)(
+        {"params": params},
+        model.source_batch([source] * 3, 3, 32)
+        | {
+            "decoder_input_tokens": np.pad(beams, ((0, 0), (1, 0)))[:, :-1],
+            "decoder_segment_ids": ones,
+            "decoder_slots": ones,
+            "decoder_positions": ones.cumsum(axis=1) - 1,
+        },
+    )
+    allowed = model.classes.untyped(batch["encoder_copyable"][:, None])
+    scores = np.asarray(jax.nn.log_softmax(np.where(allowed, logits, -1e9)))
+    has_ended = (beams == model.classes.end).cumsum(axis=1) > (beams == model.classes.end)
+    chosen = np.take_along_axis(scores, beams[..., None], axis=-1)[..., 0]
+    assert totals == pytest.approx(chosen.sum(axis=1, where=~has_ended), rel=1e-4)
 
 
 def test_a_blank_text_keeps_its_place_and_a_parse_ignores_its_batch():

@@ -4,7 +4,9 @@ import dataclasses
 import jax
 import numpy as np
 import pytest
+from flax import traverse_util
 
+from drsparse.errors import DrsparseError
 from drsparse.training.optimizer import Optimizer
 from drsparse.training.partitioning import Partitioning
 from tests import small
@@ -69,6 +71,29 @@ def test_microbatches_add_up_to_the_whole_batch(start, tmp_path):
     start = *start[:2], small.prepared(trainer, tmp_path)
     whole = train(trainer, start, partitioning=Partitioning(devices=1))[1]
     np.testing.assert_allclose(train(trainer, start, microbatches=2)[1], whole, rtol=1e-4)
+
+
+def test_frozen_modules_keep_their_weights_and_cost_less(trainer, start):
+    _, batches, task = start
+    whole = dataclasses.replace(trainer, partitioning=Partitioning(devices=1))
+    frozen = dataclasses.replace(whole, frozen=("embedding", "encoder/layers_0")).stepper(task)
+    state, batch = frozen.first_state(), frozen.shard(batches[0])
+    before = traverse_util.flatten_dict(jax.tree.map(np.array, state.params), sep="/")
+    assert frozen.flops(state, batch) < (stepper := whole.stepper(task)).flops(
+        stepper.shapes, batch
+    )
+    state, _ = frozen.step(state, batch)
+    after = traverse_util.flatten_dict(state.params, sep="/")
+    kept = {path for path in before if np.array_equal(before[path], after[path])}
+    named = {path for path in before if path.startswith(("embedding/", "encoder/layers_0/"))}
+    assert named <= kept
+    assert not any(path.endswith("kernel") for path in kept - named)
+    assert "embedding" not in state.optimizer[1][0].mu
+
+
+def test_a_frozen_module_that_the_model_lacks_is_named(trainer, start):
+    with pytest.raises(DrsparseError, match=r"names no module: 'layer_0'; did you mean 'layers_0'"):
+        dataclasses.replace(trainer, frozen=("encoder/layer_0",)).stepper(start[2])
 
 
 def test_the_thesiss_schedule_peaks_at_the_end_of_its_warm_up():

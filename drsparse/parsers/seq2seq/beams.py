@@ -16,6 +16,7 @@ import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
 from drsparse.models.attention import MASKED
+from drsparse.models.coverage import CopiedAt
 from drsparse.models.layers import KeysValues
 from drsparse.models.stack import Cache
 from drsparse.models.transformer import Batch, Encoded, Transformer
@@ -57,6 +58,7 @@ class _Beams(NamedTuple):
     finished: Bool[Array, "batch beams"]
     position: Any
     cache: list[KeysValues]
+    copied_at: CopiedAt | None
 
 
 class BeamSearch(abc.ABC):
@@ -101,6 +103,7 @@ class BeamSearch(abc.ABC):
         return map_stacks(self._search, params, batches)
 
     def _search(self, params: Any, batches: Batch) -> Found:
+        """Decodes in stages, each with twice the cache of the last, until all beams end."""
         encoded, beams = self._start_compiled(params, batches)
         length = 0
         while length < self._max_length and not np.asarray(beams.finished).all():
@@ -109,26 +112,34 @@ class BeamSearch(abc.ABC):
         return Found(beams.classes, beams.log_probability)
 
     def _start(self, params: Any, batch: Batch) -> tuple[Encoded, _Beams]:
+        """Encodes the sources, and returns one empty beam for each, beside unused ones."""
         encoded: Encoded = self._network.apply({"params": params}, batch, method="encode")  # type: ignore[assignment]
         shape = (len(batch["encoder_input_tokens"]), self._width)
-        unborn = jnp.broadcast_to(jnp.arange(shape[1]) > 0, shape)
+        unused = jnp.broadcast_to(jnp.arange(shape[1]) > 0, shape)
         return encoded, _Beams(
             step=jnp.int32(0),
             classes=jnp.zeros((*shape, 0), jnp.int32),
             ancestors=jnp.zeros((*shape, 0), jnp.int32),
             last=jnp.zeros(shape, jnp.int32),
-            log_probability=jnp.where(unborn, -jnp.inf, jnp.float32(0)),
+            log_probability=jnp.where(unused, -jnp.inf, jnp.float32(0)),
             length=jnp.zeros(shape, jnp.int32),
-            finished=unborn | (batch["encoder_segment_ids"][:, :1] == 0),
+            finished=unused | (batch["encoder_segment_ids"][:, :1] == 0),
             position=jax.tree.map(
                 lambda x: jnp.broadcast_to(x, shape + x.shape), self._first_position()
             ),
             cache=jax.tree.map(lambda x: x[:, :, :0], encoded.memory),
+            copied_at=(
+                jnp.zeros((*shape, batch["encoder_segment_ids"].shape[1]), jnp.int32)
+                if self._network.has_coverage
+                else None
+            ),
         )
 
     def _run(
         self, params: Any, batch: Batch, encoded: Encoded, beams: _Beams, length: int
     ) -> _Beams:
+        """Grows the cache to `length` steps, and decodes until it is full or all beams end."""
+
         def grow(array: Array, size: int) -> Array:
             padding = [(0, 0)] * array.ndim
             padding[2] = (0, size - array.shape[2])
@@ -146,6 +157,7 @@ class BeamSearch(abc.ABC):
         )
 
     def _step(self, params: Any, batch: Batch, encoded: Encoded, beams: _Beams) -> _Beams:
+        """Extends every beam by one class, and keeps the best for each source."""
         step, (rows, width, length) = beams.step, beams.classes.shape
         ancestors = beams.ancestors.at[:, :, step].set(jnp.arange(width))
         mask = (ancestors[..., None] == jnp.arange(width)) & (jnp.arange(length) <= step)[:, None]
@@ -159,6 +171,7 @@ class BeamSearch(abc.ABC):
             mask.reshape(rows, width, -1),
             batch["encoder_segment_ids"][:, None] > 0,
             Cache(beams.cache, step * width, jnp.arange(length).repeat(width)),
+            beams.copied_at,
             method="decode",
         )
         totals = beams.log_probability[..., None] + self._log_probabilities(logits, batch, beams)
@@ -166,15 +179,18 @@ class BeamSearch(abc.ABC):
         penalty = ((5 + lengths) / 6) ** self._length_penalty
         _, best = jax.lax.top_k((totals / penalty[..., None]).reshape(rows, -1), width)
         parents, chosen = jnp.divmod(best, totals.shape[-1])
-        classes, ancestors, lengths, finished, position = jax.tree.map(
+        classes, ancestors, lengths, finished, position, copied_at = jax.tree.map(
             lambda array: array[jnp.arange(rows)[:, None], parents],
-            (beams.classes, ancestors, lengths, beams.finished, beams.position),
+            (beams.classes, ancestors, lengths, beams.finished, beams.position, beams.copied_at),
         )
         log_probability = jnp.take_along_axis(totals.reshape(rows, -1), best, axis=1)
         finished |= (chosen == self._end) | jnp.isneginf(log_probability)
         advance = jax.vmap(jax.vmap(lambda p, c: self._advanced(p, c, step + 1)))
         position = advance(position, jnp.where(finished, 0, chosen))
         classes = classes.at[:, :, step].set(chosen)
+        if copied_at is not None:
+            copies = self._network.copies(chosen, batch["encoder_segment_ids"])
+            copied_at = jnp.where(copies, step + 1, copied_at)
         return _Beams(
             step + 1,
             classes,
@@ -185,10 +201,11 @@ class BeamSearch(abc.ABC):
             finished,
             position,
             cache,
+            copied_at,
         )
 
     def _log_probabilities(self, logits: Array, batch: Batch, beams: _Beams) -> Array:
-        """A finished beam can only be padded, at no cost."""
+        """Returns the log-probability of each next class. A finished beam is padded, at no cost."""
         left = self._max_length - beams.step
         allowed = self._allowed(batch, beams.position, left, logits.shape[-1])
         # Bounded, so that not even broken weights can make a forbidden class the best.

@@ -14,9 +14,10 @@ from drsparse.text.vocabulary import PAD_ID
 
 
 class Classes:
-    """Numbers the tokens that the decoder can write. Pointers follow them.
+    """Numbers the tokens that the decoder can write, as the classes of its softmax.
 
-    A slot is twice a state of the grammar, plus one if a spelt constant may still go on.
+    The classes after those are pointers to the source's words. A *slot* is a place in a term: twice
+    the number of the grammar's state, plus one if a constant spelt in pieces may still go on.
 
     Attributes:
         outputs: The token id of each class. With a split softmax, only those that some slot allows.
@@ -50,6 +51,7 @@ class Classes:
         return np.searchsorted(self.outputs, ids) + np.maximum(np.array(ids) - self._codec.size, 0)
 
     def to_ids(self, classes: np.ndarray) -> list[int]:
+        """Undoes `of_ids`."""
         pointers = classes - len(self) + self._codec.size
         ids = np.where(classes < len(self), self.outputs.take(classes, mode="clip"), pointers)
         return list(ids.tolist())
@@ -63,6 +65,7 @@ class Classes:
         return parts
 
     def slots(self, target: Target) -> np.ndarray:
+        """Returns the slot that each id of an encoded term fills."""
         spelling = [False, *map(self._codec.is_piece, target.ids[:-1])]
         return 2 * np.array(target.states) + spelling
 
@@ -86,6 +89,7 @@ class Classes:
         return (forms & bits[..., None, None] != 0).reshape(*bits.shape, -1)
 
     def _ids(self, state: State) -> list[int]:
+        """Returns the ids of the tokens and fragments that may come next in a state."""
         codec = self._codec
         if state is codec.grammar.states[1]:
             return [codec.vocabulary.end_id]
@@ -105,6 +109,7 @@ class Classes:
         return [codec.inventory.symbols[name] for name in names] + fitting
 
     def _copy_bit(self, state: State) -> int:
+        """Returns the bit of `Source.copyable` that a word needs to fill a state's slot, or 0."""
         classes = self._codec.grammar.constant_classes
         leaf = state.leaf_move.leaf if state.leaf_move else None
         return 1 << classes.index(leaf) if leaf in classes else 0

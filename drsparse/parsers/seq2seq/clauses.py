@@ -75,6 +75,7 @@ def from_terms(terms: Sequence[Term], dialect: Dialect) -> tuple[Clauses, bool]:
 
 
 def _accommodated(term: Term) -> Term:
+    """Merges each presupposition with the box that it stands before."""
     term = map_children(_accommodated, term)
     if isinstance(term, Literal) and term.predicate == "alfa":
         return merge(*term.arguments[1:])
@@ -82,6 +83,7 @@ def _accommodated(term: Term) -> Term:
 
 
 def _merged(term: Term) -> Term:
+    """Merges the segments of each segmented DRS into one box, without their relations."""
     term = map_children(_merged, term)
     if isinstance(term, Sdrs):
         return functools.reduce(merge, term.segments)

@@ -1,4 +1,4 @@
-"""Between a term and the token ids that a decoder writes."""
+"""Encodes a term as the token ids that a decoder writes, and decodes such ids again."""
 
 import collections
 import dataclasses
@@ -22,10 +22,11 @@ from drsparse.logic.syntax.grammar import (
     Type,
 )
 from drsparse.logic.terms import Term
-from drsparse.logic.tokens import assemble
+from drsparse.logic.tokens import assemble, from_tokens, to_tokens
 from drsparse.logic.typer import type_tokens
 from drsparse.logic.wellformed import tokens_fault
 from drsparse.parsers.seq2seq.fragments import HOLE, Fragments, Token, Tracer, learn_runs
+from drsparse.parsers.seq2seq.late_referents import declare_first, declare_late, late_grammar
 from drsparse.parsers.seq2seq.source import Source, SourceReader
 from drsparse.settings import Count, Positive, Settings
 from drsparse.text.vocabulary import Vocabulary
@@ -45,6 +46,8 @@ class CodecConfig(Settings):
         split_softmax: Whether each slot's softmax covers only the tokens of its own type.
         max_variables: How many variables of one sort can be told apart.
         fragments: How many frequent runs of tokens to learn, each to be written in one step.
+        late_referents: Whether a box declares each referent just before its first condition. That
+            needs relative variables, and a grammar with boxes.
     """
 
     skip_forced: bool = True
@@ -53,6 +56,19 @@ class CodecConfig(Settings):
     split_softmax: bool = True
     max_variables: Positive = 64
     fragments: Count = 0
+    late_referents: bool = False
+
+    def written_grammar(self, grammar: Grammar) -> Grammar:
+        """Returns the grammar that the decoder follows, given that of the terms."""
+        is_late = self.late_referents and self.relative_variables
+        has_boxes = any(rule.operator == "drs" for rule in grammar.productions)
+        return late_grammar(grammar) if is_late and has_boxes else grammar
+
+    def written_tokens(self, tokens: Sequence[str], grammar: Grammar) -> Sequence[str]:
+        """Returns a term's tokens as `written_grammar` has them."""
+        if self.written_grammar(grammar) is grammar:
+            return tokens
+        return to_tokens(declare_late(from_tokens(tokens, grammar)))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,7 +106,12 @@ def variable_symbols(sort: str, config: CodecConfig) -> list[str]:
 
 
 class Codec:
-    """Encodes texts and terms in one vocabulary. An id from `size` upwards is a pointer."""
+    """Encodes texts and terms in one vocabulary. An id from `size` upwards is a pointer.
+
+    Attributes:
+        term_grammar: The grammar of the terms that go in and come out.
+        grammar: The grammar that the decoder follows.
+    """
 
     def __init__(
         self,
@@ -100,7 +121,8 @@ class Codec:
         grammar: Grammar = DRS_GRAMMAR,
     ) -> None:
         self.config, self.vocabulary = config, vocabulary
-        self.inventory, self.grammar = inventory, grammar
+        self.inventory, self.term_grammar = inventory, grammar
+        self.grammar = grammar = config.written_grammar(grammar)
         self.source = SourceReader(vocabulary, inventory.lemmas, grammar.constant_classes)
         self._symbols = {index: text for text, index in inventory.symbols.items()}
         self._constants = {index: text for text, index in inventory.constants.items()}
@@ -116,7 +138,7 @@ class Codec:
         return not is_special and 0 < index < self.size
 
     def name(self, index: int) -> str:
-        """Returns what an id stands for, in words that mean the same to any codec."""
+        """Returns a name for an id, by which the same token can be found in another codec."""
         if index in self._symbols:
             return f"symbol {self._symbols[index]}"
         if index in self._constants:
@@ -127,10 +149,12 @@ class Codec:
 
     def can_write(self, tokens: Sequence[str]) -> bool:
         """Whether a term is well-formed, and there are symbols enough for its variables."""
-        if tokens_fault(tokens, self.grammar):
+        if tokens_fault(tokens, self.term_grammar):
             return False
         high = {t for t in set(tokens) if is_variable(t) and int(t[1:]) > self.config.max_variables}
-        typed = zip(tokens, type_tokens(tokens, self.grammar).classes, strict=True) if high else ()
+        if not high:
+            return True
+        typed = zip(tokens, type_tokens(tokens, self.term_grammar).classes, strict=True)
         return all(constant or token not in high for token, constant in typed)
 
     def encode(self, tokens: Sequence[str], source: Source) -> Target:
@@ -156,9 +180,11 @@ class Codec:
         runs = learn_runs(terms, self._tracer, self.config.fragments)
         fragments = dict(enumerate(map(list, runs), self.size))
         inventory = dataclasses.replace(self.inventory, fragments=fragments)
-        return Codec(self.config, self.vocabulary, inventory, self.grammar)
+        return Codec(self.config, self.vocabulary, inventory, self.term_grammar)
 
     def _encode_tokens(self, tokens: Sequence[str], source: Source) -> Iterator[Token]:
+        """Yields the tokens that the decoder must write, before fragments join them."""
+        tokens = self.config.written_tokens(tokens, self.term_grammar)
         cursor, copier = Cursor(self.grammar), _Copier(source, self.grammar)
         for token, kind, constant in zip(tokens, *type_tokens(tokens, self.grammar), strict=True):
             state = cursor.state
@@ -175,6 +201,7 @@ class Codec:
             cursor.advance(token)
 
     def _encode_constant(self, text: str, kind: ConstantClass, copier: "_Copier") -> list[int]:
+        """Returns a pointer to the text if possible, or else a closed-class id, or word pieces."""
         pointer = copier.find(text, kind) if self.config.copy and kind.copied else None
         if pointer is not None:
             return [self.size + pointer]
@@ -187,6 +214,7 @@ class Codec:
         return self._spell(text)
 
     def _encode_variable(self, name: str, cursor: Cursor) -> int:
+        """Returns the id of a variable's symbol, which may count back from the latest one."""
         symbol, move = name, cursor.state.leaf_move
         if self.config.relative_variables and move and isinstance(move.leaf, Declare):
             symbol = f"{name[0]}+"
@@ -209,7 +237,8 @@ class Codec:
             while self.config.skip_forced and (forced := cursor.state.forced):
                 moves.append((forced, cursor.advance(forced)))
         cursor.finish()
-        return assemble(moves)
+        term = assemble(moves)
+        return term if self.grammar is self.term_grammar else declare_first(term)
 
     def _tokens(self, ids: Sequence[int], source: Source) -> Iterator[tuple[str, bool]]:
         """Yields each token of a term, and whether it is a constant."""
@@ -236,6 +265,7 @@ class Codec:
     def _decode_variable(
         self, symbol: str, leaf: Leaf, cursor: Cursor, declared: collections.Counter[str]
     ) -> str:
+        """Returns the variable that a symbol stands for. `declared` counts those of each sort."""
         sort, mark = symbol[0], symbol[1]
         if isinstance(leaf, Declare):
             declared[sort] += 1
@@ -248,6 +278,7 @@ class Codec:
 
 
 def _latest_first(cursor: Cursor, sort: str) -> list[str]:
+    """Returns the accessible variables of a sort, the last declared first."""
     return [name for name in reversed(cursor.accessible) if name[0] == sort]
 
 
@@ -263,7 +294,10 @@ class _Copier:
         self._last = 0
 
     def find(self, text: str, kind: ConstantClass) -> int | None:
-        """Prefers a word that is not yet used, then the nearest to the last one copied."""
+        """Returns the pointer to a word that gives this constant, if there is one.
+
+        It prefers a word that is not yet used, and then the nearest to the last one copied.
+        """
         pointers = [
             pointer
             for pointer in self._pointers.get(text, ())
@@ -300,7 +334,12 @@ def fit_codec(
                 # Every class keeps a member, so that it can be written whatever the text is.
                 if not (copied and written[slot]):
                     written[slot].add(token)
-    names = [CLOSE, OPEN_LIST, CLOSE_LIST, *(rule.opener for rule in grammar.productions)]
+    names = [
+        CLOSE,
+        OPEN_LIST,
+        CLOSE_LIST,
+        *(r.opener for r in config.written_grammar(grammar).productions),
+    ]
     for sort in grammar.sorts:
         names += variable_symbols(sort, config)[not config.relative_variables :]
     slots = itertools.chain(vocabulary.spare_ids, itertools.count(len(vocabulary.pieces)))

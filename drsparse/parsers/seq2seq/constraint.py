@@ -109,6 +109,7 @@ class Constraint:
         return self._endings[0].tokens
 
     def sort_bits(self, sorts: Container[str]) -> int:
+        """Returns a set of sorts as an integer, with a bit for each of the grammar's."""
         return sum(1 << i for i, sort in enumerate(self._codec.grammar.sorts) if sort in sorts)
 
     def ending_after(self, moves: Iterable[Move]) -> _Ending:
@@ -125,6 +126,7 @@ class Constraint:
         return _Ending(tokens, depth)
 
     def start(self) -> Position:
+        """Returns the position before the first token of a term."""
         # A grammar without variables still gets a row, since an empty array cannot be indexed.
         sorts, zero = len(self._codec.grammar.sorts) or 1, jnp.int32(0)
         return Position(
@@ -181,6 +183,7 @@ class Constraint:
         )
 
     def _declare(self, position: Position, sort: Array, step: Array) -> Position:
+        """Makes a new variable of a sort accessible, if the position's slot declares one."""
         declares = jnp.asarray(self._declares)[position.state]
         own = (np.arange(len(position.declared)) == sort) & declares
         # A relative name counts accessible variables, so those fill the row from its start.
@@ -208,6 +211,7 @@ class Constraint:
         return position._replace(state=state, depth=depth, frames=frames), sealed
 
     def _skips(self, state: State) -> bool:
+        """Whether a state's next bracket is filled in without a step of the decoder."""
         return self._codec.config.skip_forced and state.forced is not None
 
     def _row(self, move: Move | None) -> tuple[int, ...]:

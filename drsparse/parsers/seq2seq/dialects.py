@@ -1,4 +1,4 @@
-"""For each dialect of meanings: the decoder's grammar, and the way to its terms and back."""
+"""For each dialect of meanings: the decoder's grammar, and conversion to and from its terms."""
 
 from collections.abc import Sequence
 

@@ -107,4 +107,5 @@ class FragmentConstraint:
 
 
 def constraint_for(codec: Codec, classes: Classes) -> Constraint | FragmentConstraint:
+    """Returns the decoding constraint that suits a codec, with or without fragments."""
     return (FragmentConstraint if codec.fragments.runs else Constraint)(codec, classes)

@@ -75,7 +75,10 @@ class Tracer:
         self.trace = functools.cache(self._trace)
 
     def _trace(self, state: int, run: Run) -> Trace | None:
-        """Returns `None` if the run cannot be a fragment there. None starts with a constant."""
+        """Returns what a run does from a state, or `None` if it cannot be a fragment there.
+
+        No fragment starts with a constant.
+        """
         if run[0] not in self._symbols:
             return None
         cursor, moves, open_needs = Cursor.inside(self._grammar, state), [], []

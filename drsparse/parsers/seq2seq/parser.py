@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 
 class Seq2SeqParser(Parser):
-    """A model with weights. `params` can be replaced without compiling anything again."""
+    """The seq2seq parser. Its weights, `params`, can be replaced without compiling again."""
 
     def __init__(self, parts: storage.Parts, params: Any = None) -> None:
         self.parts, self.model, self.params = parts, parts.model, params
@@ -71,20 +71,21 @@ class Seq2SeqParser(Parser):
             self.model.source_batch([sources[index] for index in group], *shape)
             for group, shape in groups
         ]
-        parses, squeezed = {}, []
+        parses, at_limit = {}, []
         for (group, _), found in zip(groups, self._search(self.params, batches), strict=True):
             for index, (best, *_) in zip(group, found.classes, strict=False):
                 parses[index] = self._read(sources[index], best)
-                squeezed += [texts[index]] * bool(best[self.parts.search.max_length - 1 :].any())
-        _warn(squeezed, "term(s) reached the length limit and may be incomplete")
+                at_limit += [texts[index]] * bool(best[self.parts.search.max_length - 1 :].any())
+        _warn(at_limit, "term(s) reached the length limit and may be incomplete")
         return [parses[index] for index in range(len(texts))]
 
     def _read(self, source: Source, classes: np.ndarray) -> Term | str:
+        """Returns the term that a beam's classes spell, or why they spell no well-formed one."""
         try:
             term = self.model.codec.decode(self.model.classes.to_ids(classes), source)
         except DrsparseError as error:
             return error.cause
-        return term_fault(term, self.model.codec.grammar) or term
+        return term_fault(term, self.model.codec.term_grammar) or term
 
 
 def _warn(texts: Sequence[str], trouble: str) -> None:

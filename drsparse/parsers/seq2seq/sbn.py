@@ -135,6 +135,7 @@ def _words(words: Sequence[str]) -> Literal:
 
 
 def _constant_edge(role: str, text: str) -> Literal:
+    """Returns the edge to a constant: one lower-case value, or a name of several words."""
     words = text.lower().split() or ["?"]
     return _node("value", role, text) if [text] == words else _node("name", role, _words(words))
 
@@ -152,6 +153,8 @@ def from_terms(terms: Sequence[Term], texts: Sequence[str]) -> tuple[Clauses, bo
 
 
 class _Reader:
+    """Collects the clauses and boxes of a text, from the term of each sentence in turn."""
+
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
         self.boxes: list[str] = []
@@ -191,6 +194,7 @@ class _Reader:
                 self._add_edge(name, role, quoted(_writable(text)))
 
     def _open(self, label: Variable, relation: str, outer: str) -> str:
+        """Adds a box that hangs from `outer`, if that is given, and returns its name."""
         self._names[label] = box = f"b{len(self.boxes) + 1}"
         self.boxes.append(box)
         if outer:
@@ -206,6 +210,7 @@ class _Reader:
         return name
 
     def _add_edge(self, source: str, role: str, target: str) -> None:
+        """Adds an edge, unless it would close a cycle."""
         reached, pending = {target}, [target]
         while pending:
             pending += (new := set(self._targets[pending.pop()]) - reached)

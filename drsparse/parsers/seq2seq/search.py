@@ -31,6 +31,8 @@ class SearchConfig(Settings):
 
 
 class Search(BeamSearch):
+    """The beam search of the seq2seq parser."""
+
     def __init__(self, model: Seq2Seq, config: SearchConfig) -> None:
         self._classes, self._typed = model.classes, config.typed
         self._constraint = constraint_for(model.codec, model.classes)

@@ -30,6 +30,7 @@ class Source(NamedTuple):
     forms: dict[int, str]
 
     def can_copy(self, pointer: int, class_index: int) -> bool:
+        """Whether the form that a pointer copies can be a constant of a class."""
         piece, form = divmod(pointer, FORMS)
         return bool(self.copyable[piece] >> (form * FORM_BITS + class_index) & 1)
 
@@ -59,6 +60,7 @@ class SourceReader:
         return Source([*ids, self._vocabulary.end_id], [*shapes, 0], [*copyable, 0], pointers)
 
     def _find_forms(self, word: str) -> tuple[list[str], int]:
+        """Returns a word and its lemma, and as bits the classes of constant that each can be."""
         forms = list(dict.fromkeys([word, self._lemmatise(word)]))
         bits = sum(
             1 << (form * FORM_BITS + index)
@@ -70,5 +72,6 @@ class SourceReader:
 
 
 def _shape(word: str) -> int:
+    """Numbers a word's case from 1: digits, lower case, upper case, capitalised, or other."""
     kinds = [word[0].isdigit(), word.islower(), word.isupper(), word[0].isupper(), True]
     return 1 + kinds.index(True)
