@@ -1,9 +1,9 @@
 """Times beam search beside a model of the same shape in PyTorch. It needs the `bench` extra.
 
 The peer has random weights, so each of its batches is made to run for as many steps as the longest
-of our terms for those sentences takes when it is written in full. It tries float32 and bfloat16,
-and `ratio` is to the faster. Our time includes reading the terms and checking them, and leaves out
-compiling.
+of our terms for those sentences takes when it is written in full, which is about six times as many
+as ours takes. It tries each precision that the CPU has instructions for, and `ratio` is to the
+faster. Our time includes reading the terms and checking them, and leaves out compiling.
 
 example:
   python benchmarks/decoding.py --model runs/laptop --tfds_data_dir corpora
@@ -13,6 +13,7 @@ import time
 from typing import Any
 
 import sides
+from machine import show
 
 import drsparse
 from drsparse.corpora.corpus import Corpus
@@ -59,10 +60,10 @@ def main() -> None:
         f"peer_{way}": sides.Side(sides.peer_of, setup, way == "bfloat16").measure(
             theirs, terms, beams
         )
-        for way in ("float32", "bfloat16")
+        for way in sides.cpu_precisions()
     }
     figures = {"corpus": setup.corpus, "sentences_per_second": speed, **peers}
-    sides.show(figures | {"ratio": speed / max(peers.values())}, arguments.json)
+    show(figures | {"ratio": speed / max(peers.values())}, arguments.json)
 
 
 if __name__ == "__main__":

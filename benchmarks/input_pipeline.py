@@ -10,6 +10,7 @@ import contextlib
 import time
 
 import sides
+from machine import show
 
 from drsparse.training.feed import Feed
 
@@ -32,7 +33,7 @@ def main() -> None:
                     sided = (batch.get(f"{s}_segment_ids") for s in ("encoder", "decoder"))
                     tokens += sum(int((ids > 0).sum()) for ids in sided if ids is not None)
             figures[f"tokens_per_second_{workers}_workers"] = tokens / (time.perf_counter() - start)
-    sides.show(figures, arguments.json)
+    show(figures, arguments.json)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from unittest import mock
 
 import jax
 import sides
+from machine import show
 
 from drsparse import buckets
 from drsparse.tasks.configuration import configure
@@ -53,7 +54,7 @@ def main() -> None:
             [f"runs/{run}.gin"], bindings + arguments.gin, data_dir=arguments.tfds_data_dir
         )
         figures |= {f"{run}_{name}": size for name, size in gigabytes(trainer).items()}
-    sides.show(figures, arguments.json)
+    show(figures, arguments.json)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,16 @@
 """Times the bundled parser, beside a model of byT5-base's size under `transformers`.
 
 The peer has random weights, and is made to write as many bytes as our SBN has. It gets a sample of
-the sentences, in one batch of like lengths, and decodes greedily. It needs the `bench` extra.
+the sentences, in one batch of like lengths, and decodes greedily, in the fastest precision that the
+CPU has: float32, bfloat16, or 8-bit dynamic quantisation. It needs the `bench` extra.
 
 example:
   python benchmarks/parsing.py DATA/pmb/5.1.0/seq2seq/en/dev/standard.sbn --json
 """
 
 import argparse
+import functools
 import itertools
-import json
 import resource
 import statistics
 import subprocess
@@ -18,8 +19,12 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
+
+from machine import show
 
 import drsparse
+from drsparse.models.products import cpu_has_bfloat16
 
 _SAMPLE = 32
 _BYT5_BASE = {
@@ -45,19 +50,26 @@ def command(*words: object) -> None:
     subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
 
 
-def peer_speed(texts: Sequence[str], outputs: Sequence[str]) -> float:
+def peer_speeds(texts: Sequence[str], outputs: Sequence[str]) -> dict[str, float]:
+    """Returns the peer's sentences a second in each precision."""
     import torch
     import transformers
 
     model = transformers.T5ForConditionalGeneration(transformers.T5Config(**_BYT5_BASE)).eval()
     inputs = transformers.ByT5Tokenizer()(list(texts), padding=True, return_tensors="pt")
     length = round(statistics.mean(len(output.encode()) for output in outputs))
-    with torch.inference_mode():
+
+    @torch.inference_mode()
+    def speed(model: Any) -> float:
         model.generate(**inputs, max_new_tokens=2)
-        taken = seconds(
-            lambda: model.generate(**inputs, min_new_tokens=length, max_new_tokens=length)
-        )
-    return len(texts) / taken
+        write = functools.partial(model.generate, min_new_tokens=length, max_new_tokens=length)
+        return len(texts) / seconds(lambda: write(**inputs))
+
+    speeds = {"float32": speed(model)}
+    speeds["int8"] = speed(torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear}))
+    if cpu_has_bfloat16():
+        speeds["bfloat16"] = speed(model.to(torch.bfloat16))
+    return speeds
 
 
 def commands(texts: Sequence[str], lines: int) -> dict[str, float]:
@@ -91,12 +103,10 @@ def main() -> None:
         document = " ".join(itertools.islice(itertools.cycle(words), size))
         figures[f"document_of_{size}_words_seconds"] = seconds(parser.parse, document)
     sample = texts[len(texts) // 2 :][:_SAMPLE]
-    figures["peer_sentences_per_second"] = peer_speed(
-        sample, [p.to("sbn") for p in parser.parse(sample)]
-    )
-    figures["ratio"] = figures["sentences_per_second"] / figures["peer_sentences_per_second"]
-    lines = (f"{name:36}{value:10.2f}" for name, value in figures.items())
-    print(json.dumps(figures) if arguments.json else "\n".join(lines))
+    peer = peer_speeds(sample, [parse.to("sbn") for parse in parser.parse(sample)])
+    figures |= {f"peer_{way}_sentences_per_second": speed for way, speed in peer.items()}
+    figures["ratio"] = figures["sentences_per_second"] / max(peer.values())
+    show(figures, arguments.json)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 ELECTRA's classes are BERT's, with embeddings that may differ in width from the layers, as ours may.
 The peer is set up as a careful user would: fused attention and AdamW, batches of like lengths,
 examples tokenised beforehand, and an output layer over just the tokens that training terms use
-wherever ours is. It writes terms in full, since it has no grammar to fill anything in.
+wherever ours is. It freezes the layers that ours does. It writes terms in full, since it has no
+grammar to fill anything in.
 """
 
 import dataclasses
@@ -54,6 +55,12 @@ def _config(stack: StackConfig, vocabulary: int, width: int, **more: Any) -> Any
     )
 
 
+def _module_prefix(path: str) -> str:
+    """Returns how the names of the peer's parameters start, for one of our encoder's modules."""
+    _, is_layer, number = path.partition("encoder/layers_")
+    return f"encoder.encoder.layer.{number}." if is_layer else "encoder.embeddings."
+
+
 class Peer:
     """Trains a PyTorch model on a trainer's examples, with its optimiser's settings.
 
@@ -76,8 +83,11 @@ class Peer:
         """Takes a step for each item, which is how many examples it learned from."""
         settings, model = self.trainer.optimizer, self.model.to(self._device).train()
         groups: dict[float, list[Any]] = {}
+        frozen = tuple(map(_module_prefix, self.trainer.frozen))
         for name, weights in model.named_parameters():
-            groups.setdefault(settings.rate_scales.get(name.split(".")[0], 1), []).append(weights)
+            if weights.requires_grad_(not name.startswith(frozen)).requires_grad:
+                scale = settings.rate_scales.get(name.split(".")[0], 1)
+                groups.setdefault(scale, []).append(weights)
         optimizer = torch.optim.AdamW(
             [{"params": weights, "scale": scale} for scale, weights in groups.items()],
             betas=(settings.beta1, settings.beta2),
@@ -104,12 +114,12 @@ class Peer:
             torch.cuda.synchronize()
 
     def _bucketed(self, rows: int) -> Iterator[Sequence[Example]]:
-        chance = random.Random(0)
-        epochs = (chance.sample(self.examples, len(self.examples)) for _ in itertools.count())
+        rng = random.Random(0)
+        epochs = (rng.sample(self.examples, len(self.examples)) for _ in itertools.count())
         endless = itertools.chain.from_iterable(epochs)
         while True:
             pool = sorted(itertools.islice(endless, _POOL * rows), key=lambda e: len(e["labels"]))
-            yield from (pool[i * rows :][:rows] for i in chance.sample(range(_POOL), _POOL))
+            yield from (pool[i * rows :][:rows] for i in rng.sample(range(_POOL), _POOL))
 
     def _collate(self, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
         batch = {}
@@ -237,8 +247,8 @@ class MlmPeer(Peer):
         super().__init__(trainer, bfloat16, device)
         task = trainer.task
         assert isinstance(task, MlmTask)
-        chance = np.random.default_rng(0)
-        masked = (task.features(prepared.value, record, chance) for record in task.records("train"))
+        rng = np.random.default_rng(0)
+        masked = (task.features(prepared.value, record, rng) for record in task.records("train"))
         self.examples = [
             {"labels": e["encoder_tokens"], "places": e["masked_places"]}
             | {"masked_labels": e["masked_tokens"]}

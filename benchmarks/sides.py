@@ -2,9 +2,8 @@
 
 import argparse
 import concurrent.futures
-import json
 import multiprocessing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -93,6 +92,11 @@ def _with_kept(function: Callable[..., _Result], *arguments: Any) -> _Result:
     return function(*_kept, *arguments)
 
 
+def cpu_precisions() -> list[str]:
+    """Returns the types worth timing the peer in. Emulated bfloat16 is only slower."""
+    return ["float32", "bfloat16"] if cpu_has_bfloat16() else ["float32"]
+
+
 def peer_of(setup: Setup, bfloat16: bool | None, device: str = "cpu") -> Any:
     """Returns the peer. By default it computes in bfloat16 if the CPU has it."""
     jax.config.update("jax_platforms", "cpu")
@@ -100,11 +104,3 @@ def peer_of(setup: Setup, bfloat16: bool | None, device: str = "cpu") -> Any:
 
     kind = peer.MlmPeer if setup.model == "bert" else peer.Seq2SeqPeer
     return kind(*setup.prepared(), cpu_has_bfloat16() if bfloat16 is None else bfloat16, device)
-
-
-def show(figures: Mapping[str, Any], as_json: bool) -> None:
-    lines = (
-        f"{n:48}{v:>14,.3f}" if isinstance(v, float) else f"{n:48}{v:>14}"
-        for n, v in figures.items()
-    )
-    print(json.dumps(figures) if as_json else "\n".join(lines))

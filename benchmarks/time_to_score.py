@@ -15,11 +15,12 @@ import time
 from typing import Any
 
 import sides
+from machine import show
 
 from drsparse.tasks.evaluation import metrics
 from drsparse.training.feed import Feed
 
-_PEER_ROWS = 17  # As many examples as our batches hold on the GMB.
+_PEER_ROWS = 28  # As many examples as our batches hold on the GMB.
 
 
 def theirs(peer: Any, steps: int) -> dict[str, float]:
@@ -68,7 +69,7 @@ def main() -> None:
             figures["ratio"] = figures["peer_seconds"] / figures["seconds"]
         if "ratio" in figures or figures["seconds"] > figures["peer_seconds"]:
             break
-    sides.show(figures, arguments.json)
+    show(figures, arguments.json)
 
 
 if __name__ == "__main__":

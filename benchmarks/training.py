@@ -1,8 +1,12 @@
 """Times training beside the same model, examples and cores in PyTorch. It needs the `bench` extra.
 
-A CPU runs the default model and the thesis's, and the peer tries float32 and bfloat16. A GPU runs
-the thesis's full-size model and BERT-base in bfloat16, and the peer tries eager and compiled.
-`ratio` is that of the first model to the peer's fastest way. Both sides' times include their input.
+A CPU runs the default model and the thesis's, and a GPU the thesis's and BERT-base. The peer tries
+each precision that the device has instructions for, both eagerly and under `torch.compile`. `ratio`
+is that of the first model to the peer's fastest way. Both sides' times include their input.
+
+On the thesis's model and BERT, both sides do the same work. On the default model they do not: the
+peer has no grammar, so it writes terms in full, in about six times as many steps, while ours also
+spends time on recombining its examples. Both have the same layers, and freeze the same ones.
 
 example:
   python benchmarks/training.py --tfds_data_dir corpora
@@ -17,6 +21,7 @@ from typing import Any
 
 import jax
 import sides
+from machine import show
 
 from drsparse.training import utilisation
 from drsparse.training.feed import Feed
@@ -25,11 +30,14 @@ from drsparse.training.trainer import Trainer
 
 _WARM_UP = 50  # Steps. The peer's kernels are chosen anew for each shape that it meets.
 _FEWEST_STEPS = 4
+_COMPILED = "_compiled"
+_WAYS = [kind + way for kind in ("float32", "bfloat16") for way in ("", _COMPILED)]
 
 
 def rate(steps: Iterator[int], wait: Callable[[], Any], seconds: float) -> tuple[float, float]:
     """Returns examples and steps a second, after a warm-up of up to half as long."""
-    next(steps)
+    for _ in range(_FEWEST_STEPS):  # `torch.compile` may compile again for the second shape.
+        next(steps)
     for limit, most in ((seconds / 2, _WARM_UP), (seconds, None)):
         wait()
         start, counts = time.perf_counter(), []
@@ -59,7 +67,7 @@ def ours(prepared: tuple[Trainer, PreparedTask], seconds: float) -> dict[str, fl
 
     with contextlib.closing(feed):
         examples, per_second = rate(steps(), lambda: jax.block_until_ready(state), seconds)
-        flops = stepper.flops(next(feed))
+        flops = stepper.flops(state, stepper.shard(next(feed)))
     padding, places = map(float, history[-1]["padding"])
     return {
         "examples_per_second": examples,
@@ -80,18 +88,19 @@ def device_kind() -> str:
 def main() -> None:
     parser = sides.options(__doc__)
     parser.add_argument("--models", nargs="+", choices=sides.MODELS)
-    parser.add_argument("--ways", nargs="+", choices=("float32", "bfloat16", "compiled"))
+    parser.add_argument("--ways", nargs="+", choices=_WAYS)
     parser.add_argument("--seconds", type=float, default=10, help="to time each side for")
     arguments = parser.parse_args()
     kind = sides.Side(device_kind).measure(str)
     on_cpu = kind == "cpu"
     models = arguments.models or (("default", "thesis") if on_cpu else ("thesis", "bert"))
-    ways = arguments.ways or (("float32", "bfloat16") if on_cpu else ("bfloat16", "compiled"))
+    precisions = sides.cpu_precisions() if on_cpu else ["bfloat16"]
+    ways = arguments.ways or [way for way in _WAYS if way.removesuffix(_COMPILED) in precisions]
     setups = {model: sides.setup(model, arguments, *["BATCH_SIZE=8"] * on_cpu) for model in models}
     own = {model: sides.Side(setup.prepared) for model, setup in setups.items()}
     peers = {
         (way, model): sides.Side(
-            sides.peer_of, setup, way != "float32", "cpu" if on_cpu else "cuda"
+            sides.peer_of, setup, way.startswith("bfloat16"), "cpu" if on_cpu else "cuda"
         )
         for way in ways
         for model, setup in setups.items()
@@ -102,13 +111,13 @@ def main() -> None:
     for (way, model), side in peers.items():
         mine = results[model]
         rows = round(mine["examples_per_step"])
-        mine[f"peer_{way}"] = side.measure(theirs, arguments.seconds, rows, way == "compiled")
+        mine[f"peer_{way}"] = side.measure(theirs, arguments.seconds, rows, way.endswith(_COMPILED))
         ratio = mine["examples_per_second"] / mine[f"peer_{way}"]
         mine["ratio"] = min(ratio, mine.get("ratio", ratio))
         print(model, mine, file=sys.stderr)
     figures = {f"{m}_{name}": value for m in models for name, value in results[m].items()}
     facts = {"device": kind, "corpus": setups[models[0]].corpus}
-    sides.show(facts | figures | {"ratio": results[models[0]]["ratio"]}, arguments.json)
+    show(facts | figures | {"ratio": results[models[0]]["ratio"]}, arguments.json)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,9 @@ example:
 """
 
 import argparse
-import json
 import time
+
+from machine import show
 
 from drsparse.corpora.corpus import Corpus
 from drsparse.logic.tokens import to_tokens
@@ -29,7 +30,7 @@ def main() -> None:
         seconds.append(time.perf_counter() - start)
     speed = round(tokens / sorted(seconds)[2])
     figures = {"tokens": tokens, "tokens_per_second": speed}
-    print(json.dumps(figures) if arguments.json else f"{speed:,} tokens/s over {tokens:,} tokens")
+    show(figures, arguments.json)
 
 
 if __name__ == "__main__":

@@ -11,13 +11,12 @@ example:
 import argparse
 import json
 import os
-import platform
-import re
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks.machine import describe_cpu
 from drsparse.corpora.annotated.sources import SOURCES
 
 # It uses only what every version offers. The first four calls compile each shape.
@@ -45,13 +44,6 @@ def _rates(checkout: Path, texts: list[str]) -> list[float]:
     return [words / float(seconds) for seconds in printed.split()]
 
 
-def _cpu() -> str:
-    file = Path("/proc/cpuinfo")
-    facts = file.read_text("utf-8") if file.exists() else ""
-    name = next(iter(re.findall(r"model name\s*: (.*)", facts)), platform.processor())
-    return f"{name}, {'with' if 'avx512_bf16' in facts else 'without'} bfloat16"
-
-
 def main() -> None:
     options = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -64,7 +56,7 @@ def main() -> None:
     texts = [own.text[slice(*span)] for own in documents for span in own.sentences]
     checkouts = Path(__file__).parents[2], arguments.beside
     rounds = [[_rates(own, texts) for own in checkouts] for _ in range(arguments.rounds)]
-    print(_cpu())
+    print(describe_cpu())
     for at, clock in enumerate(_CLOCKS):
         ours, theirs = (statistics.median(own[side][at] for own in rounds) for side in (0, 1))
         print(f"{clock}: {ours:,.0f} beside {theirs:,.0f}, a ratio of {ours / theirs:.2f}")
