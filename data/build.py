@@ -27,10 +27,10 @@ _add = etree.SubElement
 
 def files() -> Iterator[tuple[str, bytes]]:
     """Yields the path and content of each file. No sentence occurs twice."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     trees: dict[tuple[str, ...], Node] = {}
     while len(trees) < _DOCUMENTS * _SENTENCES_EACH:
-        tree = sentence(chance)
+        tree = sentence(rng)
         trees[tuple(leaf.word for leaf in tree.leaves())] = tree
     remaining = iter(trees.values())
     for number in range(_DOCUMENTS):

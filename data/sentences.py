@@ -56,25 +56,25 @@ _NOT = (
 )
 
 
-def sentence(chance: random.Random) -> Node:
+def sentence(rng: random.Random) -> Node:
     """Returns the derivation of a random sentence."""
-    negated = chance.random() < 0.25
-    phrase = _verb_phrase(chance, finite=not negated)
+    negated = rng.random() < 0.25
+    phrase = _verb_phrase(rng, finite=not negated)
     if negated:
         phrase = _apply(_word("n't", "RB", (_BARE, "/", _BARE), _NOT, "not"), phrase)
         phrase = _apply(_word("did", "VBD", (_FINITE, "/", _BARE), _PAST, "do"), phrase)
-    if chance.random() < 0.3:
-        word = chance.choice(["in", "near"])
+    if rng.random() < 0.3:
+        word = rng.choice(["in", "near"])
         place = _MODIFIER.format(f"app(v5, lam(v6, drs([], [rel(v4, v6, {word})])))")
         preposition = _word(word, "IN", ((_FINITE, "\\", _FINITE), "/", "NP"), f"lam(v5, {place})")
-        phrase = _apply(_apply(preposition, _name(chance, _PLACES, "loc")), phrase)
-    clause = _apply(phrase, _noun_phrase(chance, _ANIMATE, first=True))
+        phrase = _apply(_apply(preposition, _name(rng, _PLACES, "loc")), phrase)
+    clause = _apply(phrase, _noun_phrase(rng, _ANIMATE, first=True))
     return _apply(_word(".", ".", ("S[dcl]", "\\", "S[dcl]"), "lam(v1, v1)"), clause)
 
 
-def _verb_phrase(chance: random.Random, finite: bool) -> Node:
-    transitive = chance.random() < 0.7
-    past, lemma = chance.choice((_TRANSITIVE if transitive else _INTRANSITIVE).split()).split("/")
+def _verb_phrase(rng: random.Random, finite: bool) -> Node:
+    transitive = rng.random() < 0.7
+    past, lemma = rng.choice((_TRANSITIVE if transitive else _INTRANSITIVE).split()).split("/")
     roles = "role(e1, v7, agent)" + ", role(e1, v8, patient)" * transitive
     body = f"merge(drs([e1], [pred(e1, {lemma}, v.00), {roles}]), app(v9, e1))"
     body = f"app(v10, lam(v8, {body}))" if transitive else body
@@ -84,27 +84,27 @@ def _verb_phrase(chance: random.Random, finite: bool) -> Node:
     if not transitive:
         return _word(word, pos, category, term, lemma)
     verb = _word(word, pos, (category, "/", "NP"), f"lam(v10, {term})", lemma)
-    return _apply(verb, _noun_phrase(chance, f"{_ANIMATE} {_THINGS}", first=False))
+    return _apply(verb, _noun_phrase(rng, f"{_ANIMATE} {_THINGS}", first=False))
 
 
-def _noun_phrase(chance: random.Random, nouns: str, first: bool) -> Node:
-    if chance.random() < 0.3:
-        return _name(chance, _PEOPLE, "per")
-    word = chance.choice(nouns.split())
+def _noun_phrase(rng: random.Random, nouns: str, first: bool) -> Node:
+    if rng.random() < 0.3:
+        return _name(rng, _PEOPLE, "per")
+    word = rng.choice(nouns.split())
     noun = _word(word, "NN", "N", f"lam(v1, drs([], [pred(v1, {word}, n.00)]))")
-    if chance.random() < 0.35:
-        word = chance.choice(_ADJECTIVES.split())
+    if rng.random() < 0.35:
+        word = rng.choice(_ADJECTIVES.split())
         term = f"lam(v1, lam(v2, merge(drs([], [pred(v2, {word}, a.00)]), app(v1, v2))))"
         noun = _apply(_word(word, "JJ", ("N", "/", "N"), term), noun)
-    lemma = chance.choice(["a", "a", "the", "the", "every", "no"])
+    lemma = rng.choice(["a", "a", "the", "the", "every", "no"])
     article = "an" if lemma == "a" and word[0] in "aeiou" else lemma
     term = f"lam(v1, lam(v2, {_DETERMINERS[lemma]}))"
     spelling = article.capitalize() if first else article
     return _apply(_word(spelling, "DT", ("NP", "/", "N"), term, lemma), noun)
 
 
-def _name(chance: random.Random, names: str, kind: str) -> Node:
-    word = chance.choice(names.split())
+def _name(rng: random.Random, names: str, kind: str) -> Node:
+    word = rng.choice(names.split())
     leaf = _word(word, "NNP", "N[nam]", f"lam(v1, drs([], [named(v1, {word.lower()}, {kind})]))")
     return Node("tc", "NP", reduce(app(parse_term(_NAME_TO_NP), leaf.term)), (leaf,))
 
@@ -114,6 +114,7 @@ def _word(word: str, pos: str, category: Category, term: str, lemma: str = "") -
 
 
 def _apply(function: Node, argument: Node) -> Node:
+    """Combines two derivations by forward or backward application, as the slash says."""
     result, slash = function.category[0], function.category[1]
     term = reduce(app(function.term, argument.term))
     if slash == "/":

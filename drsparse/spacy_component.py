@@ -80,7 +80,7 @@ def set_extensions() -> None:
 
 
 def _extend(kind: type[Doc | Span | Token], name: str, **how: object) -> None:
-    """spaCy raises if the name is taken, unless it is by the same getter."""
+    """Registers an attribute, or registers ours again. spaCy raises if another has its name."""
     known = kind.get_extension(name)
     kind.set_extension(name, force=bool(known and known[2] is how.get("getter")), **how)
 
@@ -114,7 +114,10 @@ def _referents(token: Token) -> list[Referent]:
 
 @functools.lru_cache(maxsize=16)
 def _referents_by_character(stored: str | None) -> dict[int, list[Referent]]:
-    """Characters, unlike tokens, stay where they are when a later component merges tokens."""
+    """Returns the referents at each character of a Doc, given its meaning as JSON.
+
+    Characters, unlike tokens, stay where they are when a later component merges tokens.
+    """
     from drsparse.formats.records.table import table
 
     referents: dict[int, list[Referent]] = {}

@@ -48,6 +48,8 @@ def read_record(line: str) -> Record:
 
 
 class Database:
+    """WordNet's files in memory. Four methods yield the rows of the tables of their names."""
+
     def __init__(self, folder: Path) -> None:
         self.records: dict[str, Record] = {}
         self.senses: dict[tuple[str, str], list[str]] = {}
@@ -66,6 +68,7 @@ class Database:
         self.keys = {key: f"{key[0]}{number:x}" for number, key in enumerate(self.records)}
 
     def name(self, key: str) -> str:
+        """Returns a synset's name, such as `car.n.01`: its first lemma, with its sense number."""
         lemma = self.records[key].words[0].lower()
         return f"{lemma}.{key[0]}.{self.senses[lemma, key[0]].index(key) + 1:02}"
 
@@ -122,6 +125,7 @@ class Database:
         return chain
 
     def _names(self, record: Record) -> list[str]:
+        """Returns the place that a synset pertains to, and its value if it is a number."""
         targets = (self.records[key] for symbol in ("\\", "#m") for key in record.pointers[symbol])
         places = [target.words[0].lower() for target in targets if target.pointers["@i"]]
         digits = (re.fullmatch(r"(\d+)(st|nd|rd|th)?", word) for word in record.words)

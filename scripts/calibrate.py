@@ -28,6 +28,7 @@ from drsparse.scoring.facts import Verdict, verdicts
 
 
 def fit(judged: Sequence[Verdict]) -> Scaling:
+    """Returns the Platt scaling under which the verdicts are likeliest."""
     odds = np.array([log_odds(verdict.confidence) for verdict in judged])
     signs = np.array([1 if verdict.is_right else -1 for verdict in judged])
     best = scipy.optimize.minimize(

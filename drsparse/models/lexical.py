@@ -28,7 +28,9 @@ class LexicalConfig(Settings):
     Attributes:
         tagger: The layers in which a word sees the templates that other words have picked.
         linker: The layers in which nodes see one another.
-        clue_rows: How many vectors the hashed clues share, about words and about fillers each.
+        link_width: The width of the vectors whose product scores a pair of nodes.
+        clue_width: The width of the embedding of a hashed feature, such as a word's shape.
+        clue_rows: The rows of each table of such embeddings: one for words, one for fillers.
         word_heads: Heads for dependencies, senses and anaphora. They are for English SBN, and a
             model that has them reads each sentence on its own.
     """
@@ -44,7 +46,11 @@ class LexicalConfig(Settings):
 
 
 class Sizes(NamedTuple):
-    """What the networks need of an inventory. Id 0 stands for nothing."""
+    """The tables and counts of an inventory that fix the sizes of the networks.
+
+    `template_items` lists the items of each template, and `item_parts` the parts of each item. Id 0
+    is padding.
+    """
 
     template_items: Int[np.ndarray, "templates items"]
     item_parts: Int[np.ndarray, "items parts"]
@@ -53,6 +59,7 @@ class Sizes(NamedTuple):
 
 
 def _bag(table: Any, ids: Any) -> Any:
+    """Returns the sum of the embeddings of `ids` along the last axis. Id 0 is padding."""
     return (table[ids] * (ids > 0)[..., None]).sum(axis=-2)
 
 
@@ -73,6 +80,7 @@ class Tagger(nn.Module):
 
     def setup(self) -> None:
         config, width = self.config, self.config.tagger.width
+        # Stored weights call the embeddings of the hashed features `clues`.
         self.clues = _table(config.clue_rows, config.clue_width)
         self.clues_in = _dense(config.encoder.width, self.dtype, 0.02)
         self.clues_out = _dense(config.encoder.width, self.dtype)
@@ -83,22 +91,31 @@ class Tagger(nn.Module):
         self.picked = _dense(width, self.dtype, 16.0)
         self.stack = Stack(config.tagger, self.dtype)
 
-    def read_clues(self, clues: Int[Array, "batch length clues"]) -> tuple[States, States]:
-        """Returns what the clues add below the encoder, and above it."""
-        vectors = _bag(self.clues.embedding, clues)
+    def embed_features(
+        self, features: Int[Array, "batch length features"]
+    ) -> tuple[States, States]:
+        """Returns two vectors of a word's features, to add to the encoder's input and output."""
+        vectors = _bag(self.clues.embedding, features)
         return self.clues_in(vectors), self.clues_out(vectors)
 
     def vectors(self) -> Float[Array, "templates width"]:
+        """Returns the embedding of each template."""
         items = _bag(self.parts.embedding, self.sizes.item_parts)
         return self.templates.embedding + _bag(items, self.sizes.template_items)
 
     def first(self, states: States, vectors: Array) -> tuple[States, Array]:
-        """Returns the words' hidden states, and the logits of each word on its own."""
+        """Runs the first pass, in which no word sees another's template.
+
+        Returns the words' hidden states and their logits.
+        """
         hidden = self.hidden_norm(nn.gelu(self.hidden(states)))
         return hidden, self._logits(hidden, vectors)
 
     def again(self, batch: Batch, hidden: States, vectors: Array, picked: Array) -> Array:
-        """Returns logits given the templates `picked` so far, which are 0 for the other words."""
+        """Runs a later pass, and returns the logits given the templates `picked` so far.
+
+        `picked` is 0 for each word that has not picked yet.
+        """
         segments = batch["encoder_segment_ids"]
         inputs = hidden + self.picked(vectors[picked])
         states, _ = self.stack(inputs, batch["encoder_positions"], segment_mask(segments, segments))
@@ -110,7 +127,7 @@ class Tagger(nn.Module):
 
 
 class Linker(nn.Module):
-    """Scores each node's parent, its edges and their labels, and asks for its fillers."""
+    """Scores each node's parent, its edges and their labels, and the fillers of its slots."""
 
     config: LexicalConfig
     sizes: Sizes
@@ -140,7 +157,7 @@ class Linker(nn.Module):
     def links(
         self, batch: Batch, nodes: States, is_box: Array, arcs: Array | None = None
     ) -> tuple[Array, Array]:
-        """Returns the logits that the second node of a pair is the first's target, and parent.
+        """Returns, for each pair of nodes, the logits of an edge and of the second as parent.
 
         Args:
             arcs: The probability that the second node's word is the head of the first's.
@@ -183,8 +200,8 @@ class Linker(nn.Module):
         )
         return layers.dropout(self, hidden, self.config.linker.dropout) @ self.labels.embedding.T
 
-    def ask(self, nodes: States, words: States) -> Float[Array, "batch length query"]:
-        """Returns what `filler_scores` matches the candidates for a node's slots with."""
+    def filler_queries(self, nodes: States, words: States) -> Float[Array, "batch length query"]:
+        """Returns a vector for each node, with which `filler_scores` ranks its candidates."""
         both = jnp.concatenate([nodes, words], axis=-1)
         return self.query(layers.dropout(self, both, self.config.linker.dropout)).astype(
             jnp.float32
@@ -192,16 +209,17 @@ class Linker(nn.Module):
 
 
 def _bucket(distances: Any) -> Any:
+    """Returns the number of the range of `_DISTANCES` that each signed distance falls in."""
     return (distances[..., None] >= _DISTANCES).sum(axis=-1)
 
 
-def filler_scores(queries: Any, table: Any, clues: Any, glosses: Any, overlaps: Any) -> Any:
-    """Scores candidates by their clues, their glosses, and how near those are to the sentence.
+def filler_scores(queries: Any, table: Any, features: Any, glosses: Any, overlaps: Any) -> Any:
+    """Scores candidates by their features, their glosses, and how near those are to the sentence.
 
     It takes JAX's arrays in training, and NumPy's in parsing, where their number varies.
     """
     width = table.shape[1]
-    keys = _bag(table, clues)
+    keys = _bag(table, features)
     scores = (queries[..., :width] * keys).sum(axis=-1) + 4 * keys[..., 0]
     return (
         scores + (queries[..., width:-1] * glosses).sum(axis=-1) + 8 * queries[..., -1] * overlaps
@@ -209,6 +227,8 @@ def filler_scores(queries: Any, table: Any, clues: Any, glosses: Any, overlaps: 
 
 
 class LexicalNetwork(nn.Module):
+    """The encoder, the tagger, the linker and, if the config has them, the word heads."""
+
     config: LexicalConfig
     sizes: Sizes
 
@@ -222,7 +242,7 @@ class LexicalNetwork(nn.Module):
 
     def encode(self, batch: Batch) -> States:
         """Returns a state for each piece. The pieces' own vectors are frozen, and in the batch."""
-        below, above = self.tagger.read_clues(batch["encoder_clues"])
+        below, above = self.tagger.embed_features(batch["encoder_clues"])
         segments = batch["encoder_segment_ids"]
         states, _ = self.encoder(
             batch["encoder_vectors"] + below,

@@ -25,7 +25,7 @@ class WordHeadsConfig(Settings):
     """The shape of the heads.
 
     Attributes:
-        pair_width: That of the vectors whose product scores a pair of words.
+        pair_width: The width of the vectors whose product scores a pair of words.
         sense_rows: How many vectors the hashed features of the fillers share.
     """
 
@@ -36,8 +36,10 @@ class WordHeadsConfig(Settings):
 
 
 class WordHeads(nn.Module):
+    """Scores dependencies, word senses and antecedents from the encoder's states."""
+
     config: WordHeadsConfig
-    clue_width: int
+    feature_width: int
     gloss_width: int
     dtype: DTypeLike
 
@@ -50,8 +52,9 @@ class WordHeads(nn.Module):
         self.arc_ends = dense(4 * config.pair_width, 0.1)
         self.tag_logits = dense(2 * SYNTAX_TAGS)
         self.sense_hidden = dense(config.width)
-        self.query = dense(self.clue_width + self.gloss_width + 1, 0.1)
-        self.clues = layers.embedding(config.sense_rows, self.clue_width, None, 0.02)
+        self.query = dense(self.feature_width + self.gloss_width + 1, 0.1)
+        # Stored weights call the embeddings of the hashed features `clues`.
+        self.clues = layers.embedding(config.sense_rows, self.feature_width, None, 0.02)
         self.mention_hidden = dense(config.width)
         self.mention_ends = dense(4 * config.pair_width, 0.3)
         self.pairs = layers.embedding(PAIR_FEATURES, config.pair_width, None, 0.2)
@@ -60,7 +63,9 @@ class WordHeads(nn.Module):
         return layers.dropout(self, nn.gelu(layer(states)), self.config.dropout)
 
     def syntax(self, states: States, words: Int[Array, "batch length"]) -> tuple[Array, Array]:
-        """Returns the logits that the second of a pair is the first's head, and of each's tags.
+        """Returns the logits of dependency arcs, and of each word's part of speech and relation.
+
+        The arc at `[i, j]` says that word `j` is the head of word `i`.
 
         Args:
             words: The number of each state's word in its sentence.
@@ -72,12 +77,12 @@ class WordHeads(nn.Module):
         tags = self.tag_logits(hidden).reshape(*hidden.shape[:2], 2, SYNTAX_TAGS)
         return jnp.einsum("bdw,bhw->bdh", dependents, heads) - 3, tags.astype(jnp.float32)
 
-    def ask(self, states: States) -> Float[Array, "batch length query"]:
-        """Returns what `filler_scores` matches the candidates for a word's slots with."""
+    def filler_queries(self, states: States) -> Float[Array, "batch length query"]:
+        """Returns a vector for each word, with which `filler_scores` ranks its candidates."""
         return self.query(self._hidden(self.sense_hidden, states)).astype(jnp.float32)
 
     def mentions(self, states: States) -> Float[Array, "batch length mention"]:
-        """Returns what `antecedent_scores` needs of each word."""
+        """Returns each word's vector as anaphor and as antecedent, for `antecedent_scores`."""
         return self.mention_ends(self._hidden(self.mention_hidden, states)).astype(jnp.float32)
 
 

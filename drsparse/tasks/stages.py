@@ -17,7 +17,10 @@ _log = logging.getLogger(__name__)
 
 
 class Describer:
-    """A sweep's `Describe`: gives a stage's config in gin's own spelling, and its data's hashes.
+    """Builds a sweep's stage from its config, and returns a text of all that its result needs.
+
+    The text is the config in gin's own spelling, and the hashes of its data and modules. A sweep
+    names the stage's folder after it.
 
     Args:
         needs_data: Whether a corpus that is not prepared is an error, or only a warning.
@@ -25,7 +28,7 @@ class Describer:
 
     Attributes:
         built: What the last config built.
-        opened: Each corpus that a config named, and the same again if it was found.
+        opened: Maps each corpus that a config named to itself, or to `None` if it was not read.
         modules: What the configs imported.
     """
 

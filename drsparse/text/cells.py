@@ -4,7 +4,7 @@ from drsparse.text.tables import split_row
 
 
 def cells(line: str, separator: str) -> list[str]:
-    """Returns them with single spaces, and without the empty ones at the end.
+    """Returns a line's cells with single spaces, and without the empty ones at the end.
 
     >>> cells('"a, b",  say "c" ,,', ",")
     ['a, b', 'say "c"']

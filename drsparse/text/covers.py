@@ -1,4 +1,4 @@
-"""What a chart parser falls back on: the best row of pieces that covers a sentence."""
+"""Finds the best sequence of constituents for a sentence that a chart parser cannot parse whole."""
 
 import operator
 from collections.abc import Iterable

@@ -19,7 +19,7 @@ _OR_LINES = "to read each whole line as a text, add --from lines"
 
 
 class Reading(NamedTuple):
-    """What the user said of a file.
+    """The user's options for reading a file: `--from`, `--column` and the column of ids.
 
     Attributes:
         layout: One of `PROSE_LAYOUTS` or `RECORD_LAYOUTS`.
@@ -46,6 +46,7 @@ class Document(NamedTuple):
 
 
 def layout_by_name(path: str) -> str | None:
+    """Returns the layout that a file's extension shows, if it shows one."""
     return next((layout for layout, ends in _ENDINGS.items() if path.lower().endswith(ends)), None)
 
 
@@ -103,7 +104,10 @@ def _has_part_of_heading(lines: Sequence[str], columns: Columns) -> bool:
 
 
 def split_documents(text: str, path: str, reading: Reading, is_whole: bool) -> list[Document]:
-    """Returns the documents of a file's text. Prose is one if it `is_whole`, as in a folder."""
+    """Returns the documents of a file's text.
+
+    With `is_whole`, as for the files of a folder, prose is one document and not one to a line.
+    """
     if (records := read_records(text, path, reading)) is not None:
         return [Document(r.texts[0], r.id, path, r.line, r.fault) for r in records]
     lines = split_lines(text)
@@ -125,6 +129,7 @@ def _no_columns(lines: Sequence[str], columns: Columns, advice: str = "") -> Drs
 
 
 def _require_a_text_a_line(lines: Sequence[str], path: str) -> None:
+    """Raises if the lines look like a table or like wrapped prose."""
     if tables.looks_like_table(lines):
         raise _no_columns(lines, Columns(), f"; {_OR_LINES}").at(path)
     if len(lines) > 1 and lines[0][-1:] not in ".!?" and find_column("text", lines[:1]) == 0:

@@ -17,6 +17,7 @@ _skip_gap = re.compile(r"[\s,]*").match
 
 
 def looks_like_json(text: str) -> bool:
+    """Tells whether a text starts as a JSON array or object, or mostly has an object a line."""
     lines = [line for line in text.lstrip().split("\n", _SAMPLE)[:_SAMPLE] if line.strip()]
     return bool(_is_spread(text)) or 2 * sum(map(bool, map(_is_object, lines))) >= len(lines) > 0
 
@@ -66,7 +67,10 @@ def _one_a_line(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _spread(text: str) -> Iterator[tuple[int, Any]]:
-    """Yields each value's first line, and the value. After an error the next cannot be found."""
+    """Yields the first line and the value of each item of an array, or of objects in a row.
+
+    It raises at the first error, since the next value could not be found.
+    """
     is_array = text.lstrip().startswith("[")
     if is_array and not text.rstrip().endswith("]"):
         raise DrsparseError("not valid JSON: the array has no end", line=text.count("\n") + 1)

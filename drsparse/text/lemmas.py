@@ -53,6 +53,7 @@ class Lemmatiser:
 
     @functools.cached_property
     def _edits(self) -> dict[str, collections.Counter[Edit]]:
+        """For each ending, how often each edit turned a known word with it into its lemma."""
         edits: dict[str, collections.Counter[Edit]] = collections.defaultdict(collections.Counter)
         for word, lemma in self._lemmas.items():
             stem = len(os.path.commonprefix([word, lemma]))  # noqa: RUF071

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from drsparse.text import wordnet
 
@@ -21,6 +22,13 @@ _WORDS |= {f"{name}s": 10**power for name, power in zip(_SCALES[1:], (2, 3, 6, 9
 _PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4}
 _SIGNS = ("minus", "negative")
 _LINKS = ("a", "an", "and", "of", "-")
+
+
+class _Term(NamedTuple):
+    """The value of a word or fraction, and whether it multiplies others, as `million` does."""
+
+    number: Fraction
+    is_scale: bool = False
 
 
 @functools.lru_cache(maxsize=1 << 14)
@@ -66,30 +74,35 @@ def amount(words: Sequence[str]) -> str | None:
     return f"{(sign * exact).normalize():f}" if is_decimal else str(sign * total)
 
 
-def _terms(words: Sequence[str]) -> list[tuple[Fraction, bool]] | None:
-    """Returns the value of each word or fraction, and whether it is a scale such as `million`."""
-    terms: list[tuple[Fraction, bool]] = []
+def _terms(words: Sequence[str]) -> list[_Term] | None:
+    """Returns the term of each word or fraction, or `None` if some word is no number."""
+    terms: list[_Term] = []
     for before, word in zip(["", *words], words, strict=False):
         if word in _LINKS:
             continue
         if figures := _FRACTION(word):
             whole, above, below, sign = figures.groups()
             part = f"{above}/{below}" if above else unicodedata.numeric(sign)
-            terms.append((int(whole or 0) + Fraction(part).limit_denominator(10**9), False))
+            terms.append(_Term(int(whole or 0) + Fraction(part).limit_denominator(10**9)))
         elif parts := _denominator(before, word):
-            counted = terms.pop()[0] if terms and before not in _LINKS else Fraction(1)
-            terms.append((counted / parts, False))
+            counted = terms.pop().number if terms and before not in _LINKS else Fraction(1)
+            terms.append(_Term(counted / parts))
         elif terms and word in _SHORT_SCALES:
-            terms.append((Fraction(_SHORT_SCALES[word]), True))
+            terms.append(_Term(Fraction(_SHORT_SCALES[word]), is_scale=True))
         elif (number := _WORDS.get(word, value(word))) is not None:
-            terms.append((Fraction(number), word.removesuffix("th").removesuffix("s") in _SCALES))
+            terms.append(
+                _Term(Fraction(number), word.removesuffix("th").removesuffix("s") in _SCALES)
+            )
         else:
             return None
     return terms
 
 
 def _denominator(before: str, word: str) -> int | None:
-    """An ordinal is a fraction in `two thirds` and `one fifth`, but not in `twenty third`."""
+    """Returns the denominator that a word names, if it names one.
+
+    An ordinal is one in `two thirds` and `one fifth`, but not in `twenty third`.
+    """
     ordinal = word.removesuffix("s")
     if word in _PARTS or not ordinal.isalpha() or not ordinal.endswith(("th", "third")):
         return _PARTS.get(word)
@@ -97,14 +110,20 @@ def _denominator(before: str, word: str) -> int | None:
     return int(value(ordinal) or 0) if is_fraction else None
 
 
-def _total(terms: Sequence[tuple[Fraction, bool]]) -> Fraction | None:
-    """The largest scale multiplies what comes before it. A unit may follow tens, or a fraction."""
-    if scales := [term for term in terms if term[1]]:
+def _total(terms: Sequence[_Term]) -> Fraction | None:
+    """Returns the number that terms make together, or `None` if they make none.
+
+    The largest scale multiplies what comes before it. Otherwise terms add up only as in `twenty
+    five` and `two and a half`.
+    """
+    if scales := [term for term in terms if term.is_scale]:
         at = terms.index(largest := max(scales))
         before, after = _total(terms[:at]) if at else Fraction(1), _total(terms[at + 1 :])
         if before is None or after is None:
             return None
-        return (before + after) * largest[0] if 0 < after < 1 else before * largest[0] + after
+        return (
+            (before + after) * largest.number if 0 < after < 1 else before * largest.number + after
+        )
     total = Fraction(0)
     for number, _ in terms:
         if total and not (number < 1 or (total % 10 == 0 and total < 100 and number < 10)):

@@ -76,5 +76,6 @@ def _plain(name: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
+    """Returns the first names in quotes, for a message."""
     shown = [repr(name[:30]) for name in names[:12]] + ["..."] * (len(names) > 12)
     return ", ".join(shown) or "nothing"

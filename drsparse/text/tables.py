@@ -37,6 +37,14 @@ class Table(NamedTuple):
     id_place: int | None
 
 
+class _Row(NamedTuple):
+    """The number of a row's first line, its cells, and what is wrong with its quotes."""
+
+    line: int
+    cells: list[str]
+    problem: str | None = None
+
+
 def find_table(lines: Sequence[str], columns: Columns, is_certain: bool) -> Table | None:
     """Returns the table whose heading, on one of the first lines, names the columns.
 
@@ -67,7 +75,10 @@ def first_row(lines: Sequence[str]) -> tuple[int, list[str]]:
 
 
 def looks_like_table(lines: Sequence[str]) -> bool:
-    """Whether most of the first lines have as many cells, parted as the words of prose are not."""
+    """Tells whether most of the first lines have the same number of cells.
+
+    A separator counts only where prose would not have it, as in a comma with no space after it.
+    """
     for separator in "\t,;":
         # In prose a comma has a space after it, or a digit, or a quotation mark and a space.
         tight = r"\S *\t+ *\S" if separator == "\t" else rf'{separator}(?:[^\W\d]|"\w)|[a-z.],\d+$'
@@ -78,7 +89,7 @@ def looks_like_table(lines: Sequence[str]) -> bool:
             len(cells) for line, cells, _ in rows if re.search(tight, lines[line - 1])
         )
         width, count = widths.most_common(1)[0] if widths else (0, 0)
-        titles = len(rows) > 2 and len(rows[0][1]) < width
+        titles = len(rows) > 2 and len(rows[0].cells) < width
         is_enough = count > 1 or separator == "\t"
         if width > 1 and is_enough and count >= _MOST * (len(rows) - titles):
             return True
@@ -86,7 +97,7 @@ def looks_like_table(lines: Sequence[str]) -> bool:
 
 
 def read_table(lines: Sequence[str], table: Table, path: str) -> Iterator[Record]:
-    """Yields a record for each row. Empty rows, comments and repeated headings are none."""
+    """Yields a record for each row, but skips empty rows, comments and repeated headings."""
     separator, start, heading, places, id_place = table
     if start and _filled(lines, 1) != [start - 1]:
         _log.warning("%s:%d: is the table's heading, so what is above it is left out", path, start)
@@ -107,18 +118,18 @@ def read_table(lines: Sequence[str], table: Table, path: str) -> Iterator[Record
 
 
 def split_row(line: str, separator: str) -> list[str]:
-    """A spreadsheet quotes whole cells. Any other quotation mark belongs to the text.
+    """Returns the cells of one line.
+
+    Quotes around a whole cell are taken off. Any other quotation mark belongs to the text.
 
     >>> split_row('"a, b",  say "c" ,', ",")
     ['a, b', 'say "c"', '']
     """
-    return next(_rows([line], 0, separator), (0, [], None))[1]
+    return next(_rows([line], 0, separator), _Row(0, [])).cells
 
 
-def _rows(
-    lines: Sequence[str], start: int, separator: str, width: int = 0
-) -> Iterator[tuple[int, list[str], str | None]]:
-    """Yields each filled row's first line, its cells, and what is wrong with its quotes."""
+def _rows(lines: Sequence[str], start: int, separator: str, width: int = 0) -> Iterator[_Row]:
+    """Yields each row that is not empty, from the line with the index `start` on."""
     csv.field_size_limit(_LONGEST_CELL)
     while start < len(lines):
         rest = (lines[at] + "\n" for at in range(start, len(lines)))
@@ -132,7 +143,7 @@ def _rows(
                 cells = [cell.strip() for cell in cells]
                 # In a table of one column, `""` is a missing text.
                 if any(cells) or (width == 1 and lines[start] == '""'):
-                    yield start + 1, cells, None
+                    yield _Row(start + 1, cells)
                 start = end
             else:
                 return
@@ -140,12 +151,12 @@ def _rows(
             if first + reader.line_num > start + 1 and separator in ",;":
                 problem = "a cell starts with a quotation mark, but none ends it"
         # The quotation marks of this line are not a spreadsheet's, so they belong to its text.
-        yield start + 1, [cell.strip() for cell in lines[start].split(separator)], problem
+        yield _Row(start + 1, [cell.strip() for cell in lines[start].split(separator)], problem)
         start += 1
 
 
 def _are_rows(lines: Sequence[str], separator: str, width: int) -> bool:
-    """Whether the lines of what reads as one row are whole rows, two with stray quotation marks."""
+    """Tells whether lines that csv read as one row are separate rows with stray quotes."""
     rows = [line.count(separator) + 1 for line in lines if line.strip()]
     return separator == "\t" and width > 1 and len(rows) > 1 and set(rows) == {width}
 
@@ -185,7 +196,10 @@ def _best_separator(lines: Sequence[str]) -> str:
 
 
 def _by_number(lines: Sequence[str], columns: Columns) -> Table:
-    """Columns that are given by their numbers, from 1, are those of a table with no heading."""
+    """Returns the table whose columns the user gave by their numbers, from 1.
+
+    Its first row counts as a heading only if it has a usual name, such as `text`.
+    """
     separator, (line, cells) = _best_separator(lines), first_row(lines)
     numbers = [*columns.choices[0], *filter(None, [columns.id])]
     if wrong := [n for n in numbers if not (n.isdecimal() and 0 < int(n[:9]) <= len(cells))]:

@@ -47,6 +47,7 @@ def date_parts(word: str) -> dict[str, str]:
 
 
 def is_meridiem(word: str) -> bool:
+    """Tells whether a lower-case word is a spelling of `a.m.` or `p.m.`."""
     return bool(_MERIDIEM(word))
 
 
@@ -74,6 +75,7 @@ def clock_times(words: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _whole_numbers(words: Sequence[str]) -> list[int]:
+    """Returns the whole numbers among the words, or none if too much else is there."""
     known = _NAMED_TIMES | _MINUTES if len(words) > 1 else {}
     values = [n for word in words if (n := known.get(word, numbers.value(word))) is not None]
     is_usable = len(words) - len(values) <= _OTHER_WORDS and not any(n % 1 or n < 0 for n in values)
@@ -83,6 +85,10 @@ def _whole_numbers(words: Sequence[str]) -> list[int]:
 def _written(
     hour: int, minutes: int, half: str | None, manner: str = ""
 ) -> Iterator[tuple[str, str]]:
+    """Yields a time as `HH:MM`, after the name of its reading. Negative minutes count back.
+
+    `half` is `a` or `p`. Without it, an hour up to 12 has an afternoon reading too.
+    """
     if hour > 24 or abs(minutes) >= 60:
         return
     hours = {"clock": hour} | ({"afternoon": (hour + 12) % 24} if hour <= 12 else {})

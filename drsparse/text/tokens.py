@@ -1,4 +1,4 @@
-"""Splits text into the words that bring nodes, which are finer than the Penn Treebank's."""
+"""Splits text into the lexical parser's words, which are finer than the Penn Treebank's."""
 
 import functools
 import itertools
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from drsparse.text import wordnet
-from drsparse.text.words import Word, find_words
+from drsparse.text.words import Word, find_words, lookup_form
 
 _JOINT = re.compile(r"(-|(?<=[^\W\d])['’](?=\w{3})|(?<=[^\W\d])/)")
 _AUXILIARIES = "do|does|did|is|are|was|were|has|have|had|would|could|should|must|need|ca|wo|ai"
@@ -48,7 +48,7 @@ def read_words(text: str) -> list[Word]:
         if at and word.text[0].isdigit() and _SIGN.match(text, words[at - 1].start):
             sign, (figure, _, end) = words[at - 1 : at + 1]
             words[at - 1 : at + 1] = [
-                Word(("." if sign.text == "." else "-") + figure, sign[1], end)
+                Word(("." if sign.text == "." else "-") + figure, sign.start, end)
             ]
     return words
 
@@ -77,5 +77,5 @@ def _parts(word: str) -> list[tuple[str, int]]:
 
 
 def _is_one_word(text: str) -> bool:
-    lower = text.lower().replace("’", "'")
+    lower = lookup_form(text)
     return text[-1].isdigit() or any(wordnet.lemmas(lower, pos) for pos in wordnet.PARTS_OF_SPEECH)

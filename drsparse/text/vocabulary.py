@@ -72,6 +72,7 @@ class Vocabulary(abc.ABC):
         return urllib.parse.unquote("".join(map(self._text, pieces))) or pieces[0]
 
     def is_word(self, word: str) -> bool:
+        """Tells whether the vocabulary spells a word with one piece."""
         return len(self.spell(word)) == 1
 
     @abc.abstractmethod

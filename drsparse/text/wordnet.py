@@ -66,7 +66,7 @@ class Link(enum.StrEnum):
 
 
 class _Table:
-    """Sorted rows under a heading, searched as bytes: parsing them would slow every start."""
+    """A sorted TSV file that is searched as bytes, since parsing it would slow every start."""
 
     def __init__(self, name: str) -> None:
         self._bytes = content = (FOLDER / f"{name}.tsv").read_bytes()
@@ -167,6 +167,7 @@ def is_prefix(text: str) -> bool:
 
 @functools.lru_cache(maxsize=1 << 15)
 def synset(key: str) -> Synset:
+    """Returns the synset that has the key of a `Sense`."""
     category, *lists = _table("synsets").get(key)
     return Synset(category, *(field.split() for field in lists))
 

@@ -44,7 +44,9 @@ class Word(NamedTuple):
 
 
 def find_words(text: str) -> list[Word]:
-    """Returns words as they would be typed, so one's text may not be as long as its span.
+    """Returns the words and punctuation marks of a text, with their spans.
+
+    Ligatures and soft hyphens are normalised, so a word may not be as long as its span.
 
     >>> find_words("a ﬁsh")
     [Word(text='a', start=0, end=1), Word(text='fish', start=2, end=5)]
@@ -57,7 +59,22 @@ def _as_typed(word: str) -> str:
     return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_TYPESETTING))
 
 
+def straighten(text: str) -> str:
+    """Returns `text` with a straight apostrophe in place of each curly one."""
+    return text.replace("’", "'")
+
+
+def lookup_form(word: str) -> str:
+    """Returns a word as word lists spell it: in lower case, with straight apostrophes.
+
+    >>> lookup_form("N’T")
+    "n't"
+    """
+    return straighten(word.lower())
+
+
 def is_blank(text: str) -> bool:
+    """Tells whether a text has only white space and invisible characters."""
     return not _WORD.search(text)
 
 
@@ -70,7 +87,7 @@ def join_words(words: Iterable[Word]) -> str:
 
 
 def split_words(text: str) -> list[str]:
-    """Returns the words and punctuation marks of `text`. Only what is unseen is left out.
+    """Returns the words and punctuation marks of `text`, less any invisible characters.
 
     >>> split_words("Mr. Lee didn't pay $1,300 to the U.S.-led force.")
     ['Mr.', 'Lee', 'did', "n't", 'pay', '$', '1,300', 'to', 'the', 'U.S.-led', 'force', '.']

@@ -48,6 +48,7 @@ def find_cut(lines: Sequence[str]) -> int | None:
 
 
 def _may_run_on(line: str, following: str) -> bool:
+    """Tells whether a line may have been wrapped in mid-sentence, given the next."""
     if not following or len(line) > _WIDEST or len(following) > _WIDEST:
         return False
     if _ends_sentence(line[-20:]) or not (_starts_lower(following) or _dangles(line)):
@@ -57,6 +58,7 @@ def _may_run_on(line: str, following: str) -> bool:
 
 
 def _dangles(line: str) -> bool:
+    """Tells whether a line ends in a word that cannot end a sentence, such as `the`."""
     return line.rpartition(" ")[2] in _NEVER_LAST
 
 

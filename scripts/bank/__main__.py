@@ -36,8 +36,8 @@ def check(data: Path, shows_doubts: bool) -> int:
     faulty = doubted = 0
     for own, tokens in labels:
         try:
-            reading = checks.Reading(read_label(own.text, own.lines))
-            faults, doubts = list(checks.faults(reading)), list(checks.doubts(reading, tokens))
+            label = checks.LabelledText(read_label(own.text, own.lines))
+            faults, doubts = list(checks.faults(label)), list(checks.doubts(label, tokens))
         except DrsparseError as error:
             faults, doubts = [error.cause], []
         faulty, doubted = faulty + bool(faults), doubted + bool(doubts)
@@ -48,6 +48,7 @@ def check(data: Path, shows_doubts: bool) -> int:
 
 
 def shown(corpus: str, documents: Mapping[str, Document]) -> Iterator[str]:
+    """Yields the lines of a corpus's labels for editing, with texts and words for offsets."""
     places = (place for _, place, _ in bank_files.places(corpus))
     for place, own in zip(places, bank_files.passages(corpus, documents), strict=True):
         yield f"# {own.id} {place.document} {place.start} {place.end} {own.text}"
@@ -55,6 +56,7 @@ def shown(corpus: str, documents: Mapping[str, Document]) -> Iterator[str]:
 
 
 def stored(content: str, documents: Mapping[str, Document]) -> Iterator[str]:
+    """Yields the lines of edited labels as the bank stores them, with offsets and no texts."""
     for heading, lines, _ in split_labels(content):
         name, document, start, end, *_ = heading.split()
         text = bank_files.passage_text(documents[document], int(start), int(end))

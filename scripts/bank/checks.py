@@ -1,4 +1,4 @@
-"""What a program can tell of a label: faults that must be mended, and doubts to read again."""
+"""Checks a label of the meaning bank. A fault must be mended; a doubt is only worth a look."""
 
 import collections
 import re
@@ -10,9 +10,11 @@ from drsparse.logic.checks.checking import failures
 from drsparse.logic.clausal.clauses import Clauses, Dialect, unquoted
 from drsparse.logic.sbn.anchors import AnchoredMeaning, overlap
 from drsparse.parsers.lexical import spelling
+from drsparse.parsers.lexical.inventory import MAX_ITEMS
 from drsparse.text import wordnet
 from drsparse.text.function_words import FUNCTION_WORDS, NEGATORS
 from drsparse.text.tokens import read_words
+from drsparse.text.words import lookup_form
 
 _GENERAL = {
     *("entity.n.01", "person.n.01", "male.n.02", "female.n.02", "time.n.08", "time.n.01"),
@@ -21,10 +23,9 @@ _GENERAL = {
 }
 _ARGUMENTS = ("nsubj", "obj", "iobj")
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
-_MOST_NODES = 6  # That one word can bring.
 
 
-class Reading(AnchoredMeaning):
+class LabelledText(AnchoredMeaning):
     """A label's meaning, with its text."""
 
     def __init__(self, entry: Entry) -> None:
@@ -42,6 +43,7 @@ class Reading(AnchoredMeaning):
         return self.text[slice(*self.spans[name])]
 
     def at(self, span: Span) -> set[str]:
+        """Returns the referents whose words overlap a span."""
         return {name for name in self.concepts if overlap(span, self.reach(name))}
 
     def reach(self, name: str) -> Span:
@@ -75,73 +77,72 @@ def treebank_words(document: Document, start: int, end: int) -> list[Token]:
     ]
 
 
-def faults(reading: Reading) -> Iterator[str]:
-    yield from map(str, failures(reading.meaning, Dialect.SBN))
-    for concept in reading.concepts.values():
+def faults(label: LabelledText) -> Iterator[str]:
+    """Yields what is surely wrong with a label."""
+    yield from map(str, failures(label.meaning, Dialect.SBN))
+    for concept in label.concepts.values():
         lemma, pos, _ = concept.rsplit(".", 2)
         if not wordnet.find_sense(concept) and (count := len(wordnet.senses(lemma, pos))):
             yield f"{concept} does not exist; WordNet has {count} senses"
-    for source, role, target in reading.roles:
-        outside = reading.scopes(reading.homes[target]).keys() - reading.scopes(
-            reading.homes[source]
-        )
+    for source, role, target in label.roles:
+        outside = label.scopes(label.homes[target]).keys() - label.scopes(label.homes[source])
         if outside and role != "ANA":
-            yield f"{reading.word(source)} {role} @{reading.word(target)} points into a box"
-    for span, count in collections.Counter(reading.spans.values()).items():
-        if count > _MOST_NODES:
-            yield f"{reading.text[slice(*span)]} brings over {_MOST_NODES} nodes and boxes"
+            yield f"{label.word(source)} {role} @{label.word(target)} points into a box"
+    for span, count in collections.Counter(label.spans.values()).items():
+        if count > MAX_ITEMS:
+            yield f"{label.text[slice(*span)]} brings over {MAX_ITEMS} nodes and boxes"
 
 
-def doubts(reading: Reading, tokens: Sequence[Token]) -> Iterator[str]:
+def doubts(label: LabelledText, tokens: Sequence[Token]) -> Iterator[str]:
     """Yields what may be wrong, given the passage's words in a treebank, if it is in one."""
-    if dropped := list(_dropped(reading)):
+    if dropped := list(_dropped(label)):
         yield f"no node for: {', '.join(dropped)}"
-    yield from _unspelt(reading)
-    linked = {name for edge in reading.roles for name in edge[::2]}
-    holders = {c.arguments[0] for c in reading.meaning.clauses if c.symbol == "Proposition"}
-    if linked and (alone := sorted(reading.concepts.keys() - linked - holders)):
-        yield f"linked to nothing: {', '.join(map(reading.word, alone))}"
-    if missing := list(_unlinked_arguments(reading, tokens)):
+    yield from _unspelt(label)
+    linked = {name for source, _, target in label.roles for name in (source, target)}
+    holders = {c.arguments[0] for c in label.meaning.clauses if c.symbol == "Proposition"}
+    if linked and (alone := sorted(label.concepts.keys() - linked - holders)):
+        yield f"linked to nothing: {', '.join(map(label.word, alone))}"
+    if missing := list(_unlinked_arguments(label, tokens)):
         yield f"the treebank also links: {', '.join(missing)}"
 
 
-def _dropped(reading: Reading) -> Iterator[str]:
-    spans = [*reading.covered, *map(reading.reach, reading.concepts)]
-    parts = {part for c in reading.concepts.values() for part in c.rsplit(".", 2)[0].split("_")[1:]}
-    for text, *span in reading.words:
-        lower = text.lower().replace("’", "'")
+def _dropped(label: LabelledText) -> Iterator[str]:
+    """Yields each content word and negator that no node covers."""
+    spans = [*label.covered, *map(label.reach, label.concepts)]
+    parts = {part for c in label.concepts.values() for part in c.rsplit(".", 2)[0].split("_")[1:]}
+    for text, *span in label.words:
+        lower = lookup_form(text)
         matters = lower in NEGATORS or (text[0].isalnum() and lower not in FUNCTION_WORDS)
         if matters and lower not in parts and not any(overlap(tuple(span), s) for s in spans):
             yield text
 
 
-def _unspelt(reading: Reading) -> Iterator[str]:
-    for name, concept in reading.concepts.items():
-        start = reading.spans[name][0]
-        words = [word for word in reading.words if word.end > start][:12]
+def _unspelt(label: LabelledText) -> Iterator[str]:
+    """Yields a message for each name or concept that its word does not spell."""
+    for name, concept in label.concepts.items():
+        start = label.spans[name][0]
+        words = [word for word in label.words if word.end > start][:12]
         lemma, pos, _ = concept.rsplit(".", 2)
-        if name in reading.names:
-            if not spelling.spelt_by(words, "Name", reading.names[name])[0] and (
-                not reading.names[name].islower()
+        if name in label.names:
+            if not spelling.spelt_by(words, "Name", label.names[name])[0] and (
+                not label.names[name].islower()
             ):
-                yield f'the name "{reading.names[name]}" does not start at {reading.word(name)}'
+                yield f'the name "{label.names[name]}" does not start at {label.word(name)}'
         elif concept not in _GENERAL and words[0].text[0].isalpha() and len(words[0].text) > 3:
             if not spelling.spelt_by(words, pos, concept)[0]:
-                yield f"{reading.word(name)} does not spell {concept}"
+                yield f"{label.word(name)} does not spell {concept}"
             elif not wordnet.senses(lemma, pos) and (
                 others := [p for p in wordnet.PARTS_OF_SPEECH if wordnet.senses(lemma, p)]
             ):
                 yield f"WordNet has {lemma} only as .{others[0]}."
 
 
-def _unlinked_arguments(reading: Reading, tokens: Sequence[Token]) -> Iterator[str]:
+def _unlinked_arguments(label: LabelledText, tokens: Sequence[Token]) -> Iterator[str]:
+    """Yields each subject or object in the treebank that the label does not link to its verb."""
     for start, end, tag, heads in tokens:
         for at, relation in heads:
-            if (
-                relation.split(":")[0] in _ARGUMENTS
-                and tag in _NOMINAL
-                and tokens[at].tag == "VERB"
-            ):
-                own, theirs = reading.at((start, end)), reading.at(tokens[at][:2])
-                if own and theirs and not reading.are_linked(own, theirs):
-                    yield f"{reading.text[start:end]} to {reading.text[slice(*tokens[at][:2])]}"
+            head = tokens[at]
+            if relation.split(":")[0] in _ARGUMENTS and tag in _NOMINAL and head.tag == "VERB":
+                own, theirs = label.at((start, end)), label.at((head.start, head.end))
+                if own and theirs and not label.are_linked(own, theirs):
+                    yield f"{label.text[start:end]} to {label.text[head.start : head.end]}"

@@ -8,10 +8,12 @@ from drsparse.formats.pmb.anchored import TOKEN, Anchors, Span, node_key
 
 
 def to_offsets(text: str, lines: Sequence[str]) -> list[str]:
+    """Returns a label's lines with each word given by its offsets, as `[4:7]`."""
     return list(_renamed(text, lines, lambda span: f"[{span[0]}:{span[1]}]"))
 
 
 def to_words(text: str, lines: Sequence[str]) -> list[str]:
+    """Returns a label's lines with each word spelt out, unless only offsets can identify it."""
     anchors = Anchors(text)
 
     def name(span: Span) -> str:
@@ -25,6 +27,7 @@ def to_words(text: str, lines: Sequence[str]) -> list[str]:
 
 
 def _renamed(text: str, lines: Sequence[str], name: Callable[[Span], str]) -> Iterator[str]:
+    """Yields a label's lines with each reference to a word replaced by the `name` of its span."""
     anchors, rows = Anchors(text), [TOKEN.findall(line) for line in lines]
     names, counts = {}, collections.Counter[Span]()
     for own, *rest in rows:

@@ -13,10 +13,9 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from drsparse.models.word_heads import antecedent_scores
-from drsparse.parsers.lexical.graph import Edge, Graph, Kind
+from drsparse.parsers.lexical.graph import ANA, Edge, Graph, Kind
 from drsparse.text.function_words import PRONOUNS
 
-ANA = "ANA"
 REACH = 110  # Words.
 _DISTANCES = np.array([-8, -3, 0, 2, 3, 4, 5, 7, 9, 12, 16, 21, 28, 36, 48, 64, 85])
 _SENTENCES = 4
@@ -46,7 +45,7 @@ def pair_features(
 
 
 class Mention(NamedTuple):
-    """A node that can corefer, with its last word, and those that a repetition would share."""
+    """A node that can corefer, its last word, and the words (`keys`) that a repetition shares."""
 
     node: int
     word: int
@@ -103,28 +102,29 @@ def resolve(
         scores = antecedent_scores(vectors[word], vectors[words[near]], features, table)
         weights = np.where(features > 0, np.exp(np.minimum(scores, 50)), 0)
         together = entities[near, None] == entities[near]
-        chances = together @ weights / (weights.sum() + 1)
-        best = int(np.lexsort((weights, chances))[-1])
-        if chances[best] <= threshold or entities[near][best] == entities[at]:
+        probabilities = together @ weights / (weights.sum() + 1)
+        best = int(np.lexsort((weights, probabilities))[-1])
+        if probabilities[best] <= threshold or entities[near][best] == entities[at]:
             continue
         targets = _targets(graph) if targets is None else targets
         antecedent = mentions[near][best].node
         if sentences[near][best] < sentences[at] or not _reaches(
             targets, antecedent, node, graph, starts[sentences[at] - 1]
         ):
-            edges.append(Edge(node, ANA, antecedent, float(chances[best])))
+            edges.append(Edge(node, ANA, antecedent, float(probabilities[best])))
             targets[node].append(antecedent)
             entities[near][together[at - near.start]] = entities[near][best]
     return edges
 
 
 def _is_phrase(graph: Graph, node: int) -> bool:
-    """Tells a name or noun from a node that a word such as `and` or `someone` brings."""
+    """Tells whether a node comes from a name or noun, not from a word such as `and` or `who`."""
     _, head, attributes = graph.nodes[node].item
     return head != "entity.n.01" and all(value != "?" for _, value in attributes)
 
 
 def _targets(graph: Graph) -> dict[int, list[int]]:
+    """Returns, for each node, the nodes that its edges lead to and those whose parent it is."""
     targets = collections.defaultdict(list)
     for edge in graph.edges:
         targets[edge.source].append(edge.target)

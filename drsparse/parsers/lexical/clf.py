@@ -1,4 +1,4 @@
-"""From a graph to the PMB's clauses."""
+"""Writes a graph as the PMB's clauses."""
 
 import collections
 
@@ -30,7 +30,10 @@ def first_mentions(graph: Graph) -> list[int]:
 
 
 def dependencies(graph: Graph) -> dict[int, set[int]]:
-    """Returns whose referents the root uses, and each presupposition that it depends on."""
+    """Returns the presupposed boxes whose referents each top-level box uses.
+
+    The keys are the root, and the presupposed boxes that it depends on, directly or not.
+    """
     firsts, presupposed = first_mentions(graph), _presupposed(graph)
 
     def top(node: int) -> int:
@@ -56,7 +59,10 @@ def _presupposed(graph: Graph) -> set[int]:
 
 
 def _ends(graph: Graph, edge: Edge) -> tuple[int, int]:
-    """Returns the end in whose box a role stands, and the other. The speaker has no box."""
+    """Returns an edge's two nodes, first the one in whose box its role is written.
+
+    That is never the speaker or the hearer, who have no box.
+    """
     source, label, target, _ = edge
     first, second = (target, source) if label.endswith(IN_TARGET) else (source, target)
     return (second, first) if graph.nodes[first].item.kind is Kind.DEICTIC else (first, second)
@@ -68,13 +74,19 @@ def _constant(text: str) -> str:
 
 
 class _Writer:
-    """A box that cannot stand, such as half of an operator, gives its content to its parent."""
+    """Turns a graph into clauses, which it keeps in `written` with their notes.
+
+    A box that would be ill-formed, such as half of an implication, is dissolved: its content goes
+    to its parent.
+    """
 
     def __init__(self, graph: Graph, dialect: Dialect) -> None:
         self.written: dict[Clause, Note] = {}
         self._graph, self._nodes, self._signature = graph, graph.nodes, SIGNATURES[dialect]
         self._first = first_mentions(graph)
-        self._seconds = {n.parent: i for i, n in enumerate(self._nodes) if n[0][0] is Kind.SECOND}
+        self._seconds = {
+            n.parent: i for i, n in enumerate(self._nodes) if n.item.kind is Kind.SECOND
+        }
         self._dissolved = {
             index
             for index, (item, parent, *_) in enumerate(self._nodes)
@@ -92,8 +104,8 @@ class _Writer:
                 self._write_argument(index)
             elif index and index not in self._dissolved:
                 self._write_box(index)
-            for source, label, target, sure in roles[index]:
-                role, note = label.removesuffix(IN_TARGET), graph.note(index, sure)
+            for source, label, target, confidence in roles[index]:
+                role, note = label.removesuffix(IN_TARGET), graph.note(index, confidence)
                 self._add(
                     self._home(index), role, self._names[source], self._names[target], note=note
                 )
@@ -111,14 +123,20 @@ class _Writer:
         return node
 
     def _home(self, node: int) -> str:
+        """Returns the name of the box in which a node's clauses are written."""
         return self._names[self._box(node)]
 
     def _is_segment(self, node: int) -> bool:
+        """Tells whether a node is a box that a discourse relation of release 2.2.0 opens."""
         kind, head, _ = self._nodes[node].item
         return kind is Kind.BOX and self._signature.get(head) == "rr"
 
     def _name_nodes(self) -> None:
-        """A discourse of release 2.2.0 gets a box around it, which others know it by."""
+        """Gives each node its variable or constant.
+
+        In release 2.2.0 a box that starts a discourse gets a second name, for the box around all
+        the segments. `_outer` holds the name by which clauses outside refer to each box.
+        """
         counts = dict.fromkeys("bxetsp", 0)
 
         def fresh(sort: str) -> str:
@@ -143,6 +161,7 @@ class _Writer:
         self._containers: dict[int, str] = {}
 
     def _container(self, segment: int) -> str:
+        """Returns the name of the box around the discourse that a segment belongs to."""
         chain = []
         while segment not in self._containers and self._is_segment(segment):
             chain.append(segment)

@@ -1,4 +1,4 @@
-"""From the PMB's clauses, with their alignments, to a graph."""
+"""Reads the PMB's clauses, with their alignments, into a graph."""
 
 import collections
 import re
@@ -25,6 +25,8 @@ def read(meaning: Clauses, notes: Sequence[Note]) -> tuple[Graph, list[Span]]:
 
 
 class _Reader:
+    """Builds the nodes and edges of a meaning, with the span of each node, in no set order."""
+
     def __init__(self, meaning: Clauses, spans: Sequence[Sequence[Span]]) -> None:
         self.nodes = [ROOT, *DEICTICS]
         self.spans: list[Span] = [(-2, -2)] * len(self.nodes)
@@ -55,6 +57,7 @@ class _Reader:
         return len(self.nodes) - 1
 
     def _outer(self, box: str) -> str:
+        """Returns the box around the discourse that `box` starts, or else `box` itself."""
         while box in self._aliases:
             box = self._aliases[box]
         return box
@@ -96,7 +99,7 @@ class _Reader:
         return chain
 
     def _add_boxes(self) -> None:
-        """The main box is the top one whose referents are used by no other."""
+        """Adds a node for each box. The root is the top box whose referents no other uses."""
         starts: dict[str, list[Span]] = collections.defaultdict(list)
         used: set[str] = set()
         for (box, _, arguments), own in self._clauses:
@@ -134,6 +137,7 @@ class _Reader:
             self.edges += [Edge(mention, SAME, first) for mention in later]
 
     def _add_condition(self, box: int, symbol: str, arguments: Sequence[str], span: Span) -> None:
+        """Adds a role as an edge, or as an attribute if its constant is from the same word."""
         source, target = (self._nearest(name, span) for name in arguments)
         if source is None:
             source = self._add(Item(Kind.CONSTANT, unquoted(arguments[0])), box, span, 2)
@@ -152,5 +156,6 @@ class _Reader:
             self.edges.append(Edge(source, symbol + IN_TARGET * in_target, target))
 
     def _nearest(self, name: str, span: Span) -> int | None:
+        """Returns the mention of a referent that is nearest to `span`, or `None` for a constant."""
         mentions = self._mentions.get(name, [])
         return min(mentions, key=lambda node: abs(self.spans[node][0] - span[0]), default=None)

@@ -1,4 +1,4 @@
-"""Turns the model's probabilities into confidences that mean what they say."""
+"""Calibrates the model's probabilities, so that of the facts given 0.9, nine in ten are right."""
 
 import dataclasses
 import math
@@ -27,7 +27,9 @@ class Scaling(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Calibration:
-    """What `scripts/calibrate.py` fits. By default it changes nothing.
+    """The scaling of each kind of confidence, as `scripts/calibrate.py` fits it.
+
+    The default changes nothing.
 
     Attributes:
         nodes: For a concept with its constants, or a box.
@@ -40,9 +42,14 @@ class Calibration:
     sentences: Scaling = Scaling()  # noqa: RUF009
 
     def of_facts(self, graph: Graph, templates: Sequence[float]) -> Graph:
-        """Calibrates a linked graph. An edge is no surer than the `templates` of its nodes."""
+        """Returns a linked graph with calibrated confidences.
+
+        An edge's probability is first multiplied by those of its two nodes' `templates`.
+        """
         return graph._replace(
-            nodes=[Node(*node[:3], self.nodes(node.confidence)) for node in graph.nodes],
+            nodes=[
+                Node(item, parent, word, self.nodes(own)) for item, parent, word, own in graph.nodes
+            ],
             edges=[
                 Edge(source, label, target, self.edges(own * templates[source] * templates[target]))
                 for source, label, target, own in graph.edges
@@ -50,7 +57,10 @@ class Calibration:
         )
 
     def of_sentence(self, templates: Sequence[Sequence[float]], links: Links) -> float:
-        """Multiplies the probabilities of each word's template, and each node's box and edges."""
+        """Returns the confidence that a whole sentence is right.
+
+        It is the calibrated product of the probabilities of its templates, parents and edges.
+        """
         total = math.prod(word[PICKED] for word in templates)
         total *= math.prod(own[0] for own in links.parent_confidences if own[0] > 0)
         edges = (p for own in links.edge_confidences for p in own if p > 0.02)

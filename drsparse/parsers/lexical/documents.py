@@ -7,7 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from drsparse.logic.clausal.clauses import Dialect
 from drsparse.logic.sbn.anchors import DISCOURSE
-from drsparse.parsers.lexical.graph import CONTINUATION, ROOT, SAME, Edge, Graph, Item, Kind, Node
+from drsparse.parsers.lexical.graph import (
+    ANA,
+    CONTINUATION,
+    ROOT,
+    SAME,
+    Edge,
+    Graph,
+    Item,
+    Kind,
+    Node,
+)
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.text.words import Word, sentence_ends
 
@@ -33,7 +43,11 @@ def windows(
     size: int = WINDOW,
     short: int = _SHORT,
 ) -> Iterator[range]:
-    """Yields runs of words: whole sentences, unless one has more pieces than `size` allows."""
+    """Yields the runs of words that the model reads at once.
+
+    A run is whole sentences, joined while they have at most `short` words together. A sentence with
+    more than `size` pieces is cut, at a comma if one is near. `count` gives a word's pieces.
+    """
     return windows_between(last_words(text, words), words, count, size, short)
 
 
@@ -44,7 +58,7 @@ def windows_between(
     size: int = WINDOW,
     short: int = _SHORT,
 ) -> Iterator[range]:
-    """Yields the `windows` of words whose sentences end before the given indices."""
+    """Does what `windows` does, given the index after the last word of each sentence."""
     pieces = [0, *itertools.accumulate(map(count, words))]
     start = 0
     for end, following in zip(ends, [*ends[1:], None], strict=True):
@@ -59,9 +73,10 @@ def windows_between(
 
 
 def join_sentences(graphs: Sequence[Graph], inventory: Inventory) -> Graph:
-    """Makes each sentence's root a box that continues the last one's, so that no scope spans two.
+    """Joins the graphs of single sentences into that of their document.
 
-    A sentence that lies wholly in one discourse box, as after `But`, is that box.
+    Each sentence's root becomes a box that continues the one before, so that no scope spans two. If
+    a sentence lies wholly in one discourse box, as after `But`, that box is used.
     """
     words: list[Word] = []
     nodes, edges, joined, latest = [ROOT], list[Edge](), set[int](), 0
@@ -77,16 +92,20 @@ def join_sentences(graphs: Sequence[Graph], inventory: Inventory) -> Graph:
             latest = len(nodes) - 1
         kept = [at for at in range(1, len(graph.nodes)) if at != opens]
         places = {0: latest, opens: latest} | {at: len(nodes) + n for n, at in enumerate(kept)}
-        for item, parent, word, *rest in map(graph.nodes.__getitem__, kept):
-            nodes.append(Node(item, places[parent], word + len(words), *rest))
-        edges += [Edge(places[s], label, places[t], sure) for s, label, t, sure in graph.edges]
+        for item, parent, word, confidence in map(graph.nodes.__getitem__, kept):
+            nodes.append(Node(item, places[parent], word + len(words), confidence))
+        edges += [Edge(places[s], label, places[t], p) for s, label, t, p in graph.edges]
         joined.update(word + len(words) for word in graph.joined)
         words += graph.words
     return Graph(words, nodes, edges, frozenset(joined))
 
 
 def join(graphs: Sequence[Graph], inventory: Inventory) -> Graph:
-    """Makes each window's root a box that continues the last, and resolves `he` and `she`."""
+    """Joins the graphs of windows into that of their document, for a model without word heads.
+
+    Each window's root becomes a box that continues the one before. `He` and `she` are linked to
+    names in earlier windows.
+    """
     if len(graphs) == 1:
         return graphs[0]
     nodes, shared = inventory.preamble, len(inventory.preamble)
@@ -101,11 +120,12 @@ def join(graphs: Sequence[Graph], inventory: Inventory) -> Graph:
         start = len(nodes)
         places = [latest, *range(1, shared), *range(start, start + len(graph.nodes) - shared)]
         for item, parent, word, confidence in graph.nodes[shared:]:
-            if item == (Kind.BOX, CONTINUATION, ()) and places[parent] == latest:
+            if item == Item(Kind.BOX, CONTINUATION) and places[parent] == latest:
                 latest = len(nodes)
             nodes.append(Node(item, places[parent], word + len(words), confidence))
         own = [
-            edge._replace(source=places[edge[0]], target=places[edge[2]]) for edge in graph.edges
+            edge._replace(source=places[edge.source], target=places[edge.target])
+            for edge in graph.edges
         ]
         edges += [*own, *_anaphors(nodes, start, own, inventory.dialect)]
         joined.update(word + len(words) for word in graph.joined)
@@ -124,16 +144,16 @@ def _relation(words: Sequence[Word], inventory: Inventory) -> Item:
 
 def _anaphors(nodes: list[Node], start: int, edges: list[Edge], dialect: Dialect) -> Iterator[Edge]:
     """Links each pronoun from `start` on that has no antecedent to the last name of its gender."""
-    resolved = {edge.source for edge in edges if edge.label in ("ANA", "EQU", SAME)}
+    resolved = {edge.source for edge in edges if edge.label in (ANA, "EQU", SAME)}
     for index in range(start, len(nodes)):
         kind, head, attributes = nodes[index].item
         if head not in _GENDERED or attributes or index in resolved:
             continue
         for earlier in range(start - 1, max(start - _ANTECEDENT_REACH, 0), -1):
             item, box, _, _ = nodes[earlier]
-            if item[:2] == (kind, head) and item.attributes:
+            if item.kind is kind and item.head == head and item.attributes:
                 if dialect is Dialect.SBN:
-                    yield Edge(index, "ANA", earlier, 0.5)
+                    yield Edge(index, ANA, earlier, 0.5)
                 elif all(
                     nodes[b].item.kind is Kind.PRESUPPOSED for b in (box, nodes[index].parent)
                 ):

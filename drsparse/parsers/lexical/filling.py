@@ -18,13 +18,15 @@ def fill_slots(
     graph: Graph,
     model: Lexical,
     queries: Float[np.ndarray, "nodes query"],
-    table: Float[np.ndarray, "clues width"],
+    table: Float[np.ndarray, "features width"],
 ) -> Graph:
-    """Returns the graph with no open slot. A node's confidence takes in that of its fillers.
+    """Returns the graph with every slot filled.
+
+    Each node's confidence is multiplied by the probabilities of its fillers.
 
     Args:
-        queries: What the network asks of each node's fillers.
-        table: The vectors of the candidates' clues.
+        queries: Each node's vector, with which the candidates for its slots are scored.
+        table: The vectors of the candidates' features.
     """
     nodes, filled = list(graph.nodes), {node.word for node in graph.nodes}
     open_slots: dict[int, list[Candidates]] = {}
@@ -60,9 +62,9 @@ def _picks(
     scores = filler_scores(
         queries[np.repeat([node for node, _ in choices], sizes)],
         table,
-        np.concatenate([options.clues for _, options in choices]),
+        np.concatenate([options.features for _, options in choices]),
         glosses,
-        glosses @ model.pieces.gist([word.text.lower() for word in graph.words]),
+        glosses @ model.pieces.mean_direction([word.text.lower() for word in graph.words]),
     )
     for start, end in itertools.pairwise(itertools.accumulate(sizes, initial=0)):
         best = int((own := scores[start:end]).argmax())

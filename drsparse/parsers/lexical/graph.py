@@ -1,4 +1,8 @@
-"""A meaning as the lexical parser sees it, in either notation: nodes that words bring in."""
+"""The lexical parser's view of a meaning: a graph whose nodes each belong to a word.
+
+Boxes are nodes too, and every node has a parent, so the one type serves SBN and clauses. Nodes are
+referred to by their places in a list, as the network's arrays refer to them.
+"""
 
 import enum
 from typing import NamedTuple
@@ -7,6 +11,7 @@ from drsparse.formats import Note
 from drsparse.text.words import Word
 
 SAME = "="  # The label of an edge from a mention of a referent to an earlier one.
+ANA = "ANA"  # In SBN, the label of an edge from an anaphor to its antecedent.
 CONTINUATION = "CONTINUATION"
 
 
@@ -28,7 +33,10 @@ ARGUMENTS = frozenset(Kind) - BOXES
 
 
 class Item(NamedTuple):
-    """What a node says by itself. Each attribute is a role or operator, with a constant."""
+    """A node without its links: a kind, a head such as a concept, and attributes.
+
+    Each attribute is a role or operator with a constant, such as `("Name", "Tom")`.
+    """
 
     kind: Kind
     head: str = ""
@@ -45,6 +53,8 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """A role or operator from one node to another, each given by its index."""
+
     source: int
     label: str
     target: int
@@ -52,7 +62,9 @@ class Edge(NamedTuple):
 
 
 class Graph(NamedTuple):
-    """Nodes in the order of their words, from the root on.
+    """The words of a text, its nodes in the order of their words, and the edges between them.
+
+    The root is the first node.
 
     Attributes:
         joined: The words that carry on the name, number or concept of the word before them.
@@ -70,7 +82,7 @@ class Graph(NamedTuple):
         return word
 
     def note(self, node: int, confidence: float | None = None) -> Note:
-        """Returns the span of a node, with its confidence or that of an edge from it."""
+        """Returns a node's span in the text, with the given confidence or else the node's own."""
         _, _, word, own = self.nodes[node]
         sure = round(own if confidence is None else confidence, 4)
         if word < 0:
@@ -78,7 +90,10 @@ class Graph(NamedTuple):
         return Note(((self.words[word].start, self.words[self.phrase_end(word) - 1].end),), sure)
 
     def keeping(self, order: list[int]) -> "Graph":
-        """Returns the graph of some nodes, in a new order. Orphans go to the root."""
+        """Returns the graph of only the nodes in `order`, in that order.
+
+        A node whose parent is left out goes to the root.
+        """
         places = {old: new for new, old in enumerate(order)}
         nodes = [self.nodes[old] for old in order]
         return self._replace(
@@ -88,6 +103,15 @@ class Graph(NamedTuple):
                 for source, label, target, confidence in self.edges
                 if source in places and target in places
             ],
+        )
+
+    def narrowed(self, run: range) -> "Graph":
+        """Returns the graph with only a run of its words, which all its nodes must lie on."""
+        return Graph(
+            self.words[run.start : run.stop],
+            [node._replace(word=max(node.word - run.start, -1)) for node in self.nodes],
+            self.edges,
+            frozenset(word - run.start for word in self.joined if word in run[1:]),
         )
 
 

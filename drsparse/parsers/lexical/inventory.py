@@ -1,4 +1,8 @@
-"""What a lexical model has counted in its training data: templates, labels and fillers."""
+"""What a lexical model has counted in its training data: templates, labels and fillers.
+
+A template is the sequence of items that one word contributes. In it, each concept or constant that
+depends on the word is a slot, written `*`, and a filler is a value for a slot.
+"""
 
 import collections
 import dataclasses
@@ -55,13 +59,15 @@ def fill(item: Item, values: Sequence[str]) -> Item:
 
 
 def memory_keys(slot: str, phrase: str) -> tuple[str, str]:
-    """Returns where a slot's fillers are counted: under the phrase, and under how it starts."""
+    """Returns the keys that a slot's fillers are counted under: by phrase, and by its start."""
     return f"{slot} {phrase.lower()}", f"{slot}~{phrase.lower()[:_STEM]}"
 
 
 @dataclasses.dataclass
 class Inventory:
-    """Fine-tuning only appends to the lists, whose places are the rows of the model's weights.
+    """The items, templates and labels that a model knows, and their counts in training.
+
+    Fine-tuning only appends to the lists, since their places are the rows of the model's weights.
 
     Attributes:
         literals: The concepts, and the constants in quotes, that templates spell out.
@@ -93,7 +99,7 @@ class Inventory:
         self.label_counts = {label: [0, 0] for label in self.labels}
 
     def share(self, word: str, holds: Callable[[int], bool]) -> float:
-        """Returns how often a word's template in training was of some kind, or 0 for a new word."""
+        """Returns the share of a word's uses in training whose template `holds`, or 0 if none."""
         picks = self.picks.get(word.lower(), {})
         return sum(n for template, n in picks.items() if holds(template)) / max(
             sum(picks.values()), 1
@@ -103,18 +109,22 @@ class Inventory:
         return any(slots(self.items[item]) for item in self.templates[template])
 
     def learn(self, graphs: Sequence[Graph], rarest: int = 1) -> None:
-        """Counts aligned graphs in. A new template is kept if they have it `rarest` times."""
+        """Adds the items, templates, labels and counts of aligned graphs.
+
+        A new template is added only if the graphs have it `rarest` times.
+        """
         index = Index(self)
         runs = collections.Counter(run for graph in graphs for run in index.runs(graph)[1].values())
         for run, count in runs.items():
             if count >= rarest:
-                index.templates[run]
+                index.templates[run]  # Looking it up adds it.
         for graph in graphs:
             items, templates = index.encode(graph)
             for word, template in zip(graph.words, templates, strict=True):
                 _count(self.picks.setdefault(word.text.lower(), {}), template)
-            for (_, label), count in collections.Counter(e[:2] for e in graph.edges).items():
-                index.labels[label]
+            outgoing = collections.Counter((edge.source, edge.label) for edge in graph.edges)
+            for (_, label), count in outgoing.items():
+                index.labels[label]  # Looking it up adds it.
                 first, repeats = self.label_counts.get(label, (0, 0))
                 self.label_counts[label] = [first + 1, repeats + count - 1]
             for node, item in zip(graph.nodes, items, strict=True):
@@ -144,7 +154,7 @@ class _Ids(dict):
 
 
 class Index:
-    """The ids of what an inventory lists."""
+    """Maps an inventory's items, templates and labels to their ids. A new one gets the next id."""
 
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
@@ -153,7 +163,7 @@ class Index:
         self.templates[()] = EMPTY
 
     def runs(self, graph: Graph) -> tuple[list[int], dict[int, tuple[int, ...]]]:
-        """Returns the id of each node's item, and those of each word that has any."""
+        """Returns the id of each node's item, and the ids of each word's items by word."""
         items = [self.items[abstract(n.item, self._inventory.literals)[0]] for n in graph.nodes]
         runs: dict[int, tuple[int, ...]] = collections.defaultdict(tuple)
         for node, item in zip(graph.nodes, items, strict=True):
@@ -170,6 +180,7 @@ class Index:
         ]
 
     def sizes(self) -> Sizes:
+        """Returns the tables that the network needs, and adds any new part to the inventory."""
         inventory, ids = self._inventory, _Ids(self._inventory.parts)
         parts = [[ids[part] for part in _parts(item)] for item in inventory.items]
         labels = max(len(inventory.labels), 1)
@@ -177,6 +188,7 @@ class Index:
 
 
 def _parts(item: Item) -> Iterator[str]:
+    """Yields the names of the parts whose embeddings add up to an item's."""
     yield f"{item.kind.name} {item.head}"
     yield from (role if value == SLOT else f"{role} {value}" for role, value in item.attributes)
     if item.attributes:

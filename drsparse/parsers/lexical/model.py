@@ -23,16 +23,21 @@ from drsparse.text.words import Word
 
 MAX_EDGES = 6  # From one node.
 PARENTS = 3  # How many of a node's likeliest parents the search may try.
+# The last axis of `Tags.templates`: the template that a word picked, its best one but for joining
+# the word before it, and its best one with a slot.
 PICKED, UNJOINED, SPELLING = range(3)
 SURE = 0.9  # The probability above which the first pass settles a word's template.
 _NO_PARENT = (Kind.ROOT, Kind.DEICTIC)
 
 
 class Tags(NamedTuple):
-    """Each piece's state, and three templates with their probabilities.
+    """The tagger's output for each word piece.
 
-    They are the one it has picked, its best but for joining, and its best with a slot to spell.
-    `mentions` is what a model with word heads needs to resolve anaphora.
+    Attributes:
+        states: The encoder's vector.
+        templates: Three template ids, at the places `PICKED`, `UNJOINED` and `SPELLING`.
+        confidences: The probability of each of the three.
+        mentions: The vector that resolves anaphora. It is empty in a model without word heads.
     """
 
     states: Any
@@ -42,7 +47,14 @@ class Tags(NamedTuple):
 
 
 class Links(NamedTuple):
-    """Each node's likeliest parents and targets, as places in its window, and their labels."""
+    """The linker's output for each node. Other nodes are given by their places in its window.
+
+    Attributes:
+        parents: Its likeliest parents. The confidence of one that is forbidden is -1.
+        targets: The likeliest ends of its edges, likewise.
+        labels: The ids of the two likeliest labels of each of those edges.
+        queries: The vector that scores the candidates for its slots.
+    """
 
     parents: Any
     parent_confidences: Any
@@ -54,6 +66,8 @@ class Links(NamedTuple):
 
 
 class Lexical:
+    """A lexical model without its weights. `tag` and `link` are its two compiled passes."""
+
     def __init__(self, config: LexicalConfig, inventory: Inventory, pieces: Pieces) -> None:
         self.config, self.inventory, self.pieces = config, inventory, pieces
         self.index = Index(inventory)
@@ -75,10 +89,11 @@ class Lexical:
         return self.network.apply({"params": params}, batch, method=method, rngs=rngs)
 
     def source(self, words: Sequence[Word]) -> Source:
+        """Returns a window's words as the encoder reads them."""
         return read_source(words, self.pieces, self.config.clue_rows)
 
     def filler_table(self, params: Any) -> Any:
-        """Returns the vectors of the fillers' clues."""
+        """Returns the vectors of the fillers' features."""
         return params["heads" if self.config.word_heads else "linker"]["clues"]["embedding"]
 
     def scores(
@@ -112,7 +127,11 @@ class Lexical:
         )
 
     def _tag(self, network: LexicalNetwork, batch: Batch) -> Tags:
-        """Settles the sure words first, then all but each window's least sure, then that one."""
+        """Picks each word's template in passes, so that doubtful words see the others' choices.
+
+        The first pass settles the words above `SURE`. The second settles all but the least sure
+        word of each window, and the third settles that one.
+        """
         states, vectors = network.encode(batch), network.tagger.vectors()
         hidden, logits = network.tagger.first(states, vectors)
         first, is_word = nn.softmax(logits), batch["encoder_is_word"] > 0
@@ -122,11 +141,11 @@ class Lexical:
         # A model with word heads has seen enough text to gain nothing from the third pass.
         for is_last in (True,) if self.config.word_heads else (False, True):
             again = nn.softmax(network.tagger.again(batch, hidden, vectors, picked))
-            chances, settles = again * 0.75 + first * 0.25, is_word & (picked == 0)
-            best = jnp.where(settles, chances.max(axis=-1), 1)
+            probabilities, settles = again * 0.75 + first * 0.25, is_word & (picked == 0)
+            best = jnp.where(settles, probabilities.max(axis=-1), 1)
             if not is_last:
                 settles &= best > jnp.where(together, best[:, None], 1).min(axis=-1)
-            picked = jnp.where(settles, chances.argmax(axis=-1), picked)
+            picked = jnp.where(settles, probabilities.argmax(axis=-1), picked)
             confidences = jnp.where(settles, best, confidences)
         alone = np.arange(len(vectors)) != JOINED
         others = jnp.where(np.stack([alone, self._spells]), first[..., None, :], -1)
@@ -138,29 +157,32 @@ class Lexical:
         )
 
     def _link(self, network: LexicalNetwork, batch: Batch) -> Links:
+        """Returns each node's likeliest parents, edges and labels."""
         nodes = network.linker.nodes(batch, words := batch["node_states"])
         edges, parents = self.scores(network, batch, nodes, words)
         allowed = parents > MASKED
-        parent_chances, parents = jax.lax.top_k(
+        parent_probabilities, parents = jax.lax.top_k(
             jnp.where(allowed, nn.softmax(parents), -1), PARENTS
         )
-        edge_chances, targets = jax.lax.top_k(
+        edge_probabilities, targets = jax.lax.top_k(
             jnp.where(edges > MASKED, nn.sigmoid(edges), -1), MAX_EDGES
         )
-        label_chances = nn.softmax(network.linker.label(nodes, targets))
-        first = label_chances.argmax(axis=-1)
-        others = jnp.where(first[..., None] == np.arange(label_chances.shape[-1]), 0, label_chances)
+        label_probabilities = nn.softmax(network.linker.label(nodes, targets))
+        first = label_probabilities.argmax(axis=-1)
+        others = jnp.where(
+            first[..., None] == np.arange(label_probabilities.shape[-1]), 0, label_probabilities
+        )
         starts = segment_starts(batch["node_positions"])[..., None]
         return Links(
             parents - starts,
-            parent_chances,
+            parent_probabilities,
             targets - starts,
-            edge_chances,
+            edge_probabilities,
             jnp.stack([first, others.argmax(axis=-1)], axis=-1),
-            jnp.stack([label_chances.max(axis=-1), others.max(axis=-1)], axis=-1),
-            network.heads.ask(words)
+            jnp.stack([label_probabilities.max(axis=-1), others.max(axis=-1)], axis=-1),
+            network.heads.filler_queries(words)
             if self.config.word_heads
-            else network.linker.ask(nodes, words),
+            else network.linker.filler_queries(nodes, words),
         )
 
 

@@ -1,4 +1,4 @@
-"""From the templates that the words of a window have picked to its nodes."""
+"""Turns the templates that a window's words have picked into nodes, and finds dropped words."""
 
 import collections
 import functools
@@ -11,13 +11,13 @@ from drsparse.parsers.lexical.inventory import EMPTY, JOINED, Inventory, slots
 from drsparse.parsers.lexical.model import PICKED, SPELLING, UNJOINED
 from drsparse.text import numbers, times
 from drsparse.text.function_words import FUNCTION_WORDS, NEGATORS
-from drsparse.text.words import Word, join_words
+from drsparse.text.words import Word, join_words, lookup_form
 
 _USUAL = 0.25  # The share of a word's uses in training from which a kind of template is usual.
 _CAN = ("can", "ca", "could")
 
 
-class Unfolder:
+class NodeBuilder:
     """Turns each word's three choices of a template into nodes with open slots and no parents.
 
     Args:
@@ -31,20 +31,24 @@ class Unfolder:
         self._is_content = functools.lru_cache(maxsize=1 << 15)(self._find_is_content)
 
     def _find_is_content(self, word: str) -> bool:
-        lower = word.lower().replace("’", "'")
+        """Tells whether a word is no function word, and usually had a slot or was joined."""
+        lower = lookup_form(word)
         if not any(map(str.isalnum, word)) or lower in FUNCTION_WORDS or lower in NEGATORS:
             return False
         return (
             self._inventory.share(lower, lambda t: not (t == JOINED or self._has_slots[t])) < _USUAL
         )
 
-    def unfold(
+    def build(
         self,
         words: list[Word],
         templates: Sequence[Sequence[int]],
         confidences: Sequence[Sequence[float]],
     ) -> Graph:
-        """A meaning needs a referent, so if no word has picked one, the likeliest word does."""
+        """Returns the graph of a window's nodes, given each word's three templates from `Tags`.
+
+        A meaning needs a referent, so if no word has picked one, the likeliest word is given one.
+        """
         inventory, choices, joined, at = self._inventory, [PICKED] * len(words), set[int](), 0
         while at < len(words):
             if templates[at][PICKED] == JOINED:
@@ -74,7 +78,10 @@ class Unfolder:
     def _phrase_end(
         self, words: list[Word], templates: Sequence[Sequence[int]], start: int, template: int
     ) -> int:
-        """Words join only in a name, in a value that they spell, or in a compound of WordNet's."""
+        """Returns the index after the last word that joins the word at `start`.
+
+        Words join only in a name, in a value that they spell, or in a compound of WordNet's.
+        """
         if not self._has_slots[template]:
             return start + 1
         end = start + 1
@@ -94,28 +101,29 @@ class Unfolder:
             return _value_end(words, start, end, "ClockTime" in names)
         return end
 
-    def dropped(self, unfolded: Graph, graph: Graph) -> Iterator[Word]:
-        """Yields each content word, number and negator that is in no node of a finished graph.
+    def dropped(self, built: Graph, graph: Graph) -> Iterator[Word]:
+        """Yields each content word, number and negator that is in no node of the finished `graph`.
 
-        So too a word that lost a negation, modal or constant that it had when it was `unfolded`.
+        It also yields a word that has lost a negation, modal or constant since the nodes were
+        `built`.
         """
         lost = collections.Counter[int]()
-        if len(graph.nodes) < len(unfolded.nodes):
-            lost.update(node.word for node in unfolded.nodes if node.item.head not in DISCOURSE)
+        if len(graph.nodes) < len(built.nodes):
+            lost.update(node.word for node in built.nodes if node.item.head not in DISCOURSE)
             lost.subtract(node.word for node in graph.nodes if node.item.head not in DISCOURSE)
         heads: dict[int, str] = {}
         for node in graph.nodes:
             heads[node.word] = heads.get(node.word, "") + node.item.head
-        for at, word in enumerate(graph.words):
-            lower = word.text.lower().replace("’", "'")
-            if (lower in _CAN or lower in NEGATORS) and _shares_cannot(graph, heads, at):
+        forms = [lookup_form(word.text) for word in graph.words]
+        for at, (word, lower) in enumerate(zip(graph.words, forms, strict=True)):
+            if (lower in _CAN or lower in NEGATORS) and _shares_cannot(forms, heads, at):
                 continue
             if lost[at] > 0:
                 yield word
             if lost[at] > 0 or at in heads or at in graph.joined:
                 continue
             if lower in NEGATORS:
-                if [other.text.lower() for other in graph.words[at + 1 : at + 2]] != ["only"]:
+                if forms[at + 1 : at + 2] != ["only"]:
                     yield word
             elif word.text[-1].isalnum() and lower not in FUNCTION_WORDS:
                 before = (
@@ -126,10 +134,13 @@ class Unfolder:
                     yield word
 
 
-def _shares_cannot(graph: Graph, heads: dict[int, str], at: int) -> bool:
-    """Whether a word is half of `cannot` or the like, whose other half carries both boxes."""
+def _shares_cannot(forms: list[str], heads: dict[int, str], at: int) -> bool:
+    """Tells whether a word is half of `cannot` or the like, and the pair has both its boxes.
+
+    `forms` holds each word's `lookup_form`, and `heads` the heads of each word's nodes.
+    """
     for first in range(max(at - 1, 0), at + 1):
-        pair = [word.text.lower().replace("’", "'") for word in graph.words[first : first + 2]]
+        pair = forms[first : first + 2]
         boxes = heads.get(first, "") + heads.get(first + 1, "")
         if pair[0] in _CAN and pair[-1] in NEGATORS:
             return "NEGATION" in boxes and "POSSIBILITY" in boxes
@@ -137,7 +148,10 @@ def _shares_cannot(graph: Graph, heads: dict[int, str], at: int) -> bool:
 
 
 def _value_end(words: list[Word], start: int, end: int, is_clock: bool) -> int:
-    """Takes in a `million` or `p.m.` that was left out, and gives back what spoils a number."""
+    """Returns where a number or time ends, given the `end` that the tagger chose.
+
+    A following `million` or `p.m.` is added. Last words that make it no value are taken off.
+    """
     goes_on = times.is_meridiem if is_clock else numbers.is_scale
     while end < len(words) and goes_on(words[end].text.lower()):
         end += 1

@@ -22,25 +22,25 @@ from drsparse.parsers.lexical.confidence import Calibration
 from drsparse.parsers.lexical.filling import fill_slots
 from drsparse.parsers.lexical.graph import Edge, Graph
 from drsparse.parsers.lexical.model import Lexical, Links
-from drsparse.parsers.lexical.nodes import Unfolder
+from drsparse.parsers.lexical.nodes import NodeBuilder
 from drsparse.parsers.lexical.packing import ROWS, run_packed
 from drsparse.parsers.lexical.sources import encode
 from drsparse.parsers.parser import Parse, Parser
 from drsparse.text.tokens import read_words
 from drsparse.text.words import Word
 
-_LOAD = 8 * ROWS * documents.WINDOW - 64  # Pieces to read at once: a batch for each of 8 devices.
+_CHUNK = 8 * ROWS * documents.WINDOW - 64  # Pieces to read at once: a batch for each of 8 devices.
 
 
 class _Window(NamedTuple):
-    """Words that are read together, and whether a sentence goes on after them or began before."""
+    """Words that are read together. They are `is_cut` if they start or end in mid-sentence."""
 
     words: list[Word]
     is_cut: bool
 
 
-class _Reading(NamedTuple):
-    """A window's graph, its confidence, its dropped words, and what anaphora needs of each word."""
+class _ParsedWindow(NamedTuple):
+    """A window's graph, its confidence, its dropped words, and each word's mention vector."""
 
     graph: Graph
     confidence: float
@@ -49,7 +49,7 @@ class _Reading(NamedTuple):
 
 
 class LexicalParser(Parser):
-    """A model with weights. `params` can be replaced without compiling anything again."""
+    """Parses with a lexical model. `params` can be replaced without compiling anything again."""
 
     def __init__(
         self,
@@ -59,14 +59,16 @@ class LexicalParser(Parser):
         params: Any = None,
     ) -> None:
         self.model, self.config, self.calibration, self.params = model, config, calibration, params
-        self._unfolder = Unfolder(model.inventory, keeps_content=bool(model.config.word_heads))
+        self._node_builder = NodeBuilder(
+            model.inventory, keeps_content=bool(model.config.word_heads)
+        )
 
     @rare_collection()
     def _parse(self, texts: Sequence[str]) -> list[Parse]:
         groups = list(map(self._windows, texts))
-        readings = self._readings([window.words for group in groups for window in group])
+        parsed = self._parse_windows([window.words for group in groups for window in group])
         return [
-            self._finish(text, group, list(itertools.islice(readings, len(group))))
+            self._finish(text, group, list(itertools.islice(parsed, len(group))))
             for text, group in zip(texts, groups, strict=True)
         ]
 
@@ -80,11 +82,12 @@ class LexicalParser(Parser):
             for run in documents.windows_between(ends, words, count, *sizes)
         ]
 
-    def _finish(self, text: str, windows: list[_Window], readings: list[_Reading]) -> Parse:
-        graphs, inventory = [reading.graph for reading in readings], self.model.inventory
+    def _finish(self, text: str, windows: list[_Window], parsed: list[_ParsedWindow]) -> Parse:
+        """Joins a text's parsed windows, resolves its anaphora, and writes its meaning."""
+        graphs, inventory = [own.graph for own in parsed], self.model.inventory
         if self.model.config.word_heads:
             graph = documents.join_sentences(graphs, inventory)
-            graph.edges.extend(self._anaphors(graph, readings))
+            graph.edges.extend(self._anaphors(graph, parsed))
         else:
             graph = documents.join(graphs, inventory)
         is_sbn = inventory.dialect is Dialect.SBN
@@ -92,46 +95,50 @@ class LexicalParser(Parser):
         if self.model.config.word_heads:
             meaning = dataclasses.replace(meaning, clauses=conjoined(meaning.clauses))
         sentences = (
-            Sentence(words[0].start, words[-1].end, float(f"{reading.confidence:.4g}"), is_cut)
-            for (words, is_cut), reading in zip(windows, readings, strict=True)
+            Sentence(words[0].start, words[-1].end, float(f"{own.confidence:.4g}"), is_cut)
+            for (words, is_cut), own in zip(windows, parsed, strict=True)
         )
-        dropped = (word for reading in readings for word in reading.dropped)
+        dropped = (word for own in parsed for word in own.dropped)
         return Parse(text, meaning, notes=notes, dropped=tuple(dropped), sentences=tuple(sentences))
 
-    def _anaphors(self, graph: Graph, readings: list[_Reading]) -> Iterator[Edge]:
-        sizes = (len(reading.graph.words) for reading in readings[:-1])
+    def _anaphors(self, graph: Graph, parsed: list[_ParsedWindow]) -> Iterator[Edge]:
+        sizes = (len(own.graph.words) for own in parsed[:-1])
         edges = anaphora.resolve(
             graph,
             list(itertools.accumulate(sizes, initial=0)),
-            np.concatenate([reading.mentions for reading in readings]),
+            np.concatenate([own.mentions for own in parsed]),
             np.asarray(self.params["heads"]["pairs"]["embedding"]),
             self.config.anaphora_threshold,
         )
         return (e._replace(confidence=self.calibration.edges(e.confidence)) for e in edges)
 
-    def _readings(self, windows: Sequence[list[Word]]) -> Iterator[_Reading]:
-        """Two threads take turns, so that one runs Python while the other waits for the network."""
-        loads, size = [list[list[Word]]()], 0
+    def _parse_windows(self, windows: Sequence[list[Word]]) -> Iterator[_ParsedWindow]:
+        """Parses windows in chunks, and yields them in order.
+
+        Two threads take turns, so that one runs Python while the other waits for the network.
+        """
+        chunks, size = [list[list[Word]]()], 0
         for window in windows:
             pieces = 2 + sum(map(self.model.pieces.count, window))
-            if (size := size + pieces) > _LOAD:
-                loads.append([])
+            if (size := size + pieces) > _CHUNK:
+                chunks.append([])
                 size = pieces
-            loads[-1].append(window)
-        if len(loads) == 1:
-            return iter(self._read(loads[0]) if loads[0] else ())
+            chunks[-1].append(window)
+        if len(chunks) == 1:
+            return iter(self._parse_chunk(chunks[0]) if chunks[0] else ())
         with concurrent.futures.ThreadPoolExecutor(2) as pool:
-            return itertools.chain.from_iterable(list(pool.map(self._read, loads)))
+            return itertools.chain.from_iterable(list(pool.map(self._parse_chunk, chunks)))
 
-    def _read(self, windows: Sequence[list[Word]]) -> list[_Reading]:
+    def _parse_chunk(self, windows: Sequence[list[Word]]) -> list[_ParsedWindow]:
+        """Tags the windows' words, builds their nodes, and links and fills those."""
         model = self.model
         tag = functools.partial(model.tag.map, self.params)
         tags, firsts, starts = encode(tag, list(map(model.source, windows)), model.pieces)
-        templates, chances = tags.templates.tolist(), tags.confidences.tolist()
+        templates, probabilities = tags.templates.tolist(), tags.confidences.tolist()
         graphs, items, places, words = [], [], [], []
         for window, own, start in zip(windows, firsts, starts, strict=True):
-            choices = ([each[at] for at in own] for each in (templates, chances))
-            graphs.append(graph := self._unfolder.unfold(window, *choices))
+            choices = ([each[at] for at in own] for each in (templates, probabilities))
+            graphs.append(graph := self._node_builder.build(window, *choices))
             items += [model.index.items[node.item] for node in graph.nodes]
             places += [own[node.word] if node.word >= 0 else start for node in graph.nodes]
             words += [node.word + 1 for node in graph.nodes]
@@ -139,18 +146,20 @@ class LexicalParser(Parser):
         features = {"items": np.array(items, np.int32), "words": np.array(words, np.int32)}
         features["states"] = tags.states[places]
         links = run_packed(functools.partial(model.link.map, self.params), "node", sizes, features)
-        lists = [*(array.tolist() for array in links[:-1]), links.queries]
-        readings, start, table = [], 0, np.asarray(model.filler_table(self.params))
+        # The search is quicker on lists. The queries go into products, so they stay an array.
+        lists = [array if array is links.queries else array.tolist() for array in links]
+        parsed, start, table = [], 0, np.asarray(model.filler_table(self.params))
         for graph, own in zip(graphs, firsts, strict=True):
             rows = slice(start, start := start + len(graph.nodes))
             own_links = Links(*(each[rows] for each in lists))
-            sure = self.calibration.of_sentence([chances[at] for at in own], own_links)
+            confidence = self.calibration.of_sentence([probabilities[at] for at in own], own_links)
             linked = self._complete(graph, own_links, table)
-            dropped = list(self._unfolder.dropped(graph, linked))
-            readings.append(_Reading(linked, sure, dropped, tags.mentions[own]))
-        return readings
+            dropped = list(self._node_builder.dropped(graph, linked))
+            parsed.append(_ParsedWindow(linked, confidence, dropped, tags.mentions[own]))
+        return parsed
 
     def _complete(self, graph: Graph, links: Links, table: np.ndarray) -> Graph:
+        """Fills a window's slots, picks its parents and edges, and calibrates them."""
         templates, inventory = [node.confidence for node in graph.nodes], self.model.inventory
         graph = fill_slots(graph, self.model, links.queries, table)
         graph = self.calibration.of_facts(

@@ -12,14 +12,17 @@ from jaxtyping import Float
 from drsparse.errors import DrsparseError
 from drsparse.files import replacing
 from drsparse.parsers.directory import quantise
-from drsparse.text.words import Word
+from drsparse.text.words import Word, straighten
 
 TOKENIZER, VECTORS = "tokenizer.json", "pieces.npy"
 MAX_PIECES = 6  # Of a longer word, the encoder reads the start and the end.
 
 
 class Pieces:
-    """The vectors are looked up on the host, so training keeps no gradients or moments of them."""
+    """Splits words into a pretrained encoder's pieces, and looks up their 8-bit embeddings.
+
+    The vectors are looked up on the host, so training keeps no gradients or moments of them.
+    """
 
     def __init__(self, tokenizer: bytes, table: np.ndarray) -> None:
         self._content, self._table = tokenizer, table
@@ -56,7 +59,7 @@ class Pieces:
             np.save(stream, self._table)
 
     def _split(self, word: str) -> list[int]:
-        text = word[:200].replace("’", "'")
+        text = straighten(word[:200])
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids or [self.end]
         return ids if len(ids) <= MAX_PIECES else [*ids[: MAX_PIECES - 1], ids[-1]]
 
@@ -67,11 +70,12 @@ class Pieces:
         return self._values[ids] * self._scales[ids, None]
 
     def _direction(self, word: str) -> Float[np.ndarray, " width"]:
+        """Returns the unit vector of a word's pieces, each less the mean of the vocabulary."""
         ids = self.split(word)
         total = sum(self._values[piece] * self._scales[piece] for piece in ids)
         return unit(total - len(ids) * self._centre)
 
-    def gist(self, words: Sequence[str]) -> Float[np.ndarray, " width"]:
+    def mean_direction(self, words: Sequence[str]) -> Float[np.ndarray, " width"]:
         """Returns a unit vector for a bag of words, or zeros for none."""
         return unit(sum(map(self.direction, words), np.zeros(self.width, np.float32)))
 

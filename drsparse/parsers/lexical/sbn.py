@@ -1,4 +1,4 @@
-"""Between graphs and SBN."""
+"""Reads SBN into a graph, and writes a graph as SBN."""
 
 import collections
 import typing
@@ -20,7 +20,7 @@ from drsparse.parsers.lexical.graph import BOXES, CONTINUATION, ROOT, Edge, Grap
 
 
 def read(meaning: Meaning) -> Graph:
-    """Returns the nodes in the order of writing, with no words yet."""
+    """Returns the graph of a meaning, with its nodes in SBN's order and no words yet."""
     return read_named(to_sbn(meaning).meaning)[0]
 
 
@@ -84,14 +84,14 @@ def write(graph: Graph) -> tuple[Clauses, tuple[Note, ...]]:
             written.append((Clause(box, lemma, (sense, name)), note))
             for role, constant in graph.nodes[referent].item.attributes:
                 written.append((Clause(box, role, (name, quoted(constant))), note))
-            for _, role, target, sure in roles[referent]:
+            for _, role, target, confidence in roles[referent]:
                 if (other := graph.nodes[target]).item.kind is Kind.CONSTANT:
                     value, note = (
                         quoted(other.item.head),
-                        graph.note(target, sure * other.confidence),
+                        graph.note(target, confidence * other.confidence),
                     )
                 else:
-                    value, note = names[target], graph.note(referent, sure)
+                    value, note = names[target], graph.note(referent, confidence)
                 written.append((Clause(box, role, (name, value)), note))
     clauses, notes = zip(*written, strict=True)
     return Clauses(clauses, Dialect.SBN, boxes=tuple(map(names.__getitem__, members))), notes

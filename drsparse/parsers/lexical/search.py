@@ -1,4 +1,4 @@
-"""Picks each node's parent and edges, the surest first, among those that the notation allows."""
+"""Picks each node's parent and edges greedily, among those that keep the meaning well-formed."""
 
 import dataclasses
 import graphlib
@@ -60,9 +60,9 @@ def _with_expletives(graph: Graph, edges: Sequence[Edge]) -> Graph:
 
 
 def pruned(graph: Graph) -> Graph:
-    """Leaves out what says nothing in SBN: a box with nothing in it, a constant of no role.
+    """Removes each empty box, and each constant that no role points at.
 
-    An empty negation would make the whole meaning false. The word is then reported as dropped.
+    An empty negation would make the whole meaning false. Its word is later reported as dropped.
     """
     kept = {0} | {edge.target for edge in graph.edges}
     for index, node in enumerate(graph.nodes):
@@ -75,21 +75,24 @@ def pruned(graph: Graph) -> Graph:
 
 
 def _with_parents(graph: Graph, links: Links, dialect: Dialect) -> Graph:
-    """The parents form a tree. In clauses, a box that another opens comes after that one."""
+    """Gives each node its likeliest parent that keeps the nodes a tree, the surest node first.
+
+    In clauses, a box must also come after the box that opens it.
+    """
     nodes, is_sbn = list(graph.nodes), dialect is Dialect.SBN
     order = sorted(range(1, len(nodes)), key=lambda node: -links.parent_confidences[node][0])
     for index in order:
         item = nodes[index].item
-        for parent, chance in zip(
+        for parent, probability in zip(
             links.parents[index], links.parent_confidences[index], strict=True
         ):
             is_in_order = is_sbn or parent < index or item.kind is not Kind.BOX
-            ancestor = parent if chance >= 0 and is_in_order else index
+            ancestor = parent if probability >= 0 and is_in_order else index
             while ancestor not in (0, index):
                 ancestor = nodes[ancestor].parent
             if ancestor == 0:
                 nodes[index] = Node(
-                    item, parent, nodes[index].word, nodes[index].confidence * chance
+                    item, parent, nodes[index].word, nodes[index].confidence * probability
                 )
                 break
         else:
@@ -101,30 +104,33 @@ def _with_parents(graph: Graph, links: Links, dialect: Dialect) -> Graph:
 def _wanted_edges(
     graph: Graph, links: Links, inventory: Inventory, config: LinkConfig
 ) -> Iterator[Edge]:
-    """Yields edges, the surest first. A node gets no role twice that hardly ever comes twice."""
+    """Yields the edges that pass the thresholds, the surest first.
+
+    A node gets the same role twice only if that happened often enough in training.
+    """
     # A constant says nothing without its role, so it takes even an unlikely one.
     is_constant = [node.item.kind is Kind.CONSTANT for node in graph.nodes]
     is_sbn = inventory.dialect is Dialect.SBN
     options = [
-        (chance * label_chance, chance, source, links.targets[source][place], label)
-        for source, chances in enumerate(links.edge_confidences)
-        for place, chance in enumerate(chances)
-        if chance > config.joining_threshold
-        or (is_sbn and chance > _FAINT and is_constant[links.targets[source][place]])
+        (probability * label_probability, probability, source, links.targets[source][place], label)
+        for source, probabilities in enumerate(links.edge_confidences)
+        for place, probability in enumerate(probabilities)
+        if probability > config.joining_threshold
+        or (is_sbn and probability > _FAINT and is_constant[links.targets[source][place]])
         if inventory.labels and not (is_sbn and is_constant[source])
-        for label, label_chance in zip(
+        for label, label_probability in zip(
             links.labels[source][place], links.label_confidences[source][place], strict=True
         )
     ]
     parts, taken = list(range(len(graph.nodes))), set[tuple[int, int | str]]()
-    for confidence, chance, source, target, number in sorted(options, reverse=True):
+    for confidence, probability, source, target, number in sorted(options, reverse=True):
         label, old, new = inventory.labels[number], parts[source], parts[target]
         firsts, repeats = inventory.label_counts[label]
         kinds = graph.nodes[source].item.kind, graph.nodes[target].item.kind
         if (
             (source, target) in taken
-            or (old == new and chance <= config.threshold)
-            or (chance <= config.joining_threshold and parts.count(new) > 1)
+            or (old == new and probability <= config.threshold)
+            or (probability <= config.joining_threshold and parts.count(new) > 1)
             or ((source, label) in taken and repeats < _REPEAT_SHARE * firsts)
             or (label == SAME and (target > source or kinds != (Kind.REFERENT,) * 2))
         ):
@@ -139,16 +145,23 @@ def _wanted_edges(
 def _other_bound(
     source: int, label: str, target: int, links: Links, inventory: Inventory
 ) -> Iterator[Edge]:
-    """Only `exactly` has two labels on one edge, and so they share its probability."""
+    """Yields a `TOP` edge beside a `BOT` edge, or the reverse, if it is likely enough too.
+
+    `Exactly six` has both bounds between the same two nodes, so the two labels share the
+    probability of one edge.
+    """
     place = list(links.targets[source]).index(target)
-    labels, chances = links.labels[source][place], links.label_confidences[source][place]
-    for number, chance in zip(labels, chances, strict=True):
-        if inventory.labels[number] == _OTHER_BOUND[label] and chance > _SHARED:
-            yield Edge(source, _OTHER_BOUND[label], target, chance)
+    labels, probabilities = links.labels[source][place], links.label_confidences[source][place]
+    for number, probability in zip(labels, probabilities, strict=True):
+        if inventory.labels[number] == _OTHER_BOUND[label] and probability > _SHARED:
+            yield Edge(source, _OTHER_BOUND[label], target, probability)
 
 
 def _acyclic(graph: Graph, edges: Sequence[Edge]) -> Graph:
-    """SBN's only rule for edges is that they close no cycle, through boxes or otherwise."""
+    """Adds each edge in turn unless it closes a cycle, which is all that SBN forbids.
+
+    The way from a box to its members counts as an edge too.
+    """
     reaches = [1 << node for node in range(len(graph.nodes))]
     for node in range(1, len(reaches)):
         ancestor = node
@@ -165,7 +178,10 @@ def _acyclic(graph: Graph, edges: Sequence[Edge]) -> Graph:
 
 
 def _accessible(graph: Graph, edges: list[Edge], dialect: Dialect) -> Graph:
-    """With no edges the clauses are well-formed. Each is added in a box where they stay so."""
+    """Adds each edge in turn if the clauses stay well-formed, which they are with no edges.
+
+    A role that is ill-formed in the box of one of its ends is tried in that of the other.
+    """
     if _is_well_formed(whole := graph._replace(edges=edges), dialect):
         return whole
     for edge in edges:
@@ -180,7 +196,10 @@ def _accessible(graph: Graph, edges: list[Edge], dialect: Dialect) -> Graph:
 
 
 def _is_well_formed(graph: Graph, dialect: Dialect) -> bool:
-    """Also keeps presuppositions from depending on their users, so that windows can be joined."""
+    """Tells whether a graph's clauses pass the PMB's checker, and its boxes form no cycle.
+
+    A presupposition must not depend on a box that uses it, or windows could not be joined.
+    """
     if _mention_holds_its_antecedent(graph):
         return False
     try:
@@ -191,7 +210,10 @@ def _is_well_formed(graph: Graph, dialect: Dialect) -> bool:
 
 
 def _mention_holds_its_antecedent(graph: Graph) -> bool:
-    """Such a referent would lie in a box of its own."""
+    """Tells whether some referent would be introduced inside a box that it holds itself.
+
+    That happens when a later mention holds the box, and the first mention lies in it.
+    """
     firsts = clf.first_mentions(graph)
     for start, node in enumerate(graph.nodes):
         if node.item.kind is Kind.HELD:

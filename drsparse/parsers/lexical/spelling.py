@@ -1,4 +1,7 @@
-"""The lemmas and constants that a phrase spells, each with the name of how it does."""
+"""Finds the lemmas and constants that a phrase can stand for.
+
+Each comes with a label of how it was found, such as `inflected`, which the model uses as a feature.
+"""
 
 import functools
 import re
@@ -7,7 +10,7 @@ from collections.abc import Sequence
 
 from drsparse.logic.clausal.clauses import spaced
 from drsparse.text import numbers, times, wordnet
-from drsparse.text.words import Word, join_words
+from drsparse.text.words import Word, join_words, straighten
 
 _LONGEST_LEMMA = 60  # Characters.
 _LONGEST_NUMBER = 7  # Words.
@@ -39,7 +42,7 @@ def lemmas(phrase: str, pos: str, particles: tuple[str, ...] = ()) -> dict[str, 
 
 def _spellings(phrase: str, parts_of_speech: str) -> list[str]:
     """Returns a phrase as WordNet might write it, also with its first word uninflected."""
-    joined = phrase.replace(" ", "_").replace("’", "'")
+    joined = straighten(phrase).replace(" ", "_")
     first, gap, rest = joined.partition("_")
     forms = [joined, joined.replace("-", "_"), joined.replace("_", "-"), joined.replace("_", "")]
     for pos in parts_of_speech if gap else ():
@@ -59,12 +62,13 @@ def particles(word: str, later: Sequence[str]) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=1 << 15)
 def _sequels(word: str) -> frozenset[str]:
+    """Returns the second words of the lemmas that start with `word`, or with its verb's lemma."""
     return wordnet.sequels(word).union(*map(wordnet.sequels, wordnet.lemmas(word, "v")))
 
 
 @functools.lru_cache(maxsize=1 << 15)
 def coined(phrase: str, pos: str) -> dict[str, str]:
-    """Returns lemmas for a phrase that WordNet lacks. Every notation can write them.
+    """Makes up lemmas for a phrase that WordNet lacks, such that every notation can write them.
 
     >>> coined("florbs", "n"), coined("🐈", "n")
     ({'florbs': 'coined', 'florb': 'coined s'}, {'cat': 'coined'})
@@ -114,12 +118,12 @@ def is_value(phrase: str) -> bool:
 
 
 def _writable(phrase: str) -> str:
-    """No notation has room for a double quote in a constant, or for what looks like a concept."""
+    """Replaces what no notation allows in a constant: double quotes, and a concept's form."""
     return re.sub(r"\.(?=[nvarx]\.[0-9])", "_", phrase.replace('"', "'"))
 
 
 def comparable(value: str) -> str:
-    """Returns what is the same in SBN's and the clauses' way of writing a constant."""
+    """Returns a constant in a form that is the same for SBN's spelling and the clauses'."""
     return spaced(value.lower())
 
 
@@ -144,6 +148,7 @@ def concept_length(words: Sequence[Word], pos: str, lemma: str) -> int:
 
 
 def _constant_length(words: Sequence[Word], constant: str) -> int:
+    """Returns how many of the first words spell a constant, or 0."""
     first, reach = words[0].text.lower(), 2
     if constant.startswith(first) or amount(first) or first == "minus":
         reach = max(_LONGEST_NUMBER, 2 * len(constant.split()))

@@ -16,6 +16,8 @@ KIND = "lexical"
 
 @dataclasses.dataclass(frozen=True)
 class Stored:
+    """The settings in a lexical model's `model.json`."""
+
     network: LexicalConfig
     links: LinkConfig
     inventory: Inventory

@@ -14,17 +14,17 @@ import numpy as np
 from jaxtyping import Float, Int
 
 from drsparse.parsers.lexical import spelling
-from drsparse.parsers.lexical.clues import word_clues
 from drsparse.parsers.lexical.graph import Graph, Item, Kind
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots
+from drsparse.parsers.lexical.word_features import word_features
 from drsparse.tasks.lexical import lattice
 from drsparse.tasks.lexical.lattice import Arcs
 from drsparse.text.words import Word
 
 _ROUNDS = 8
-_WORD_BACKOFF, _CLASS_BACKOFF = 1.0, 10.0  # As how many examples each lower level counts.
+_WORD_BACKOFF, _CLASS_BACKOFF = 1.0, 10.0  # How many examples each back-off estimate counts as.
 _UNSPELT = 2e-4  # The probability of a value from a word that neither spells it nor has had it.
-_PUNCTUATION = 0.02  # A factor on a punctuation mark's having nodes.
+_PUNCTUATION = 0.02  # Scales the probability that a punctuation mark has nodes.
 
 
 def align(graphs: Sequence[Graph], inventory: Inventory) -> list[Graph | None]:
@@ -49,7 +49,10 @@ def align(graphs: Sequence[Graph], inventory: Inventory) -> list[Graph | None]:
 
 
 def _anchored(graph: Graph, words: list[int], lengths: Int[np.ndarray, "words nodes"]) -> Graph:
-    """Joins the words of each name or compound, whose nodes all go to its first."""
+    """Gives each node its word, and marks the later words of a name or compound as joined.
+
+    The nodes of a joined word move to the first word of its phrase.
+    """
     joined: set[int] = set()
     for place, word in enumerate(words):
         if word not in joined:
@@ -69,20 +72,20 @@ def _anchored(graph: Graph, words: list[int], lengths: Int[np.ndarray, "words no
 
 @dataclasses.dataclass
 class _Group:
-    """The graphs that have as many words and as many nodes. Each array has a row for each."""
+    """The graphs with the same numbers of words and of nodes. Each array has a row for each."""
 
     members: list[int]
     words: Int[np.ndarray, "graphs words"]
     classes: Int[np.ndarray, "graphs words"]
     stems: Int[np.ndarray, "graphs words"]
-    factors: Float[np.ndarray, "graphs words"]  # On the word's having nodes.
+    factors: Float[np.ndarray, "graphs words"]  # Scales the probability that a word has nodes.
     templates: Int[np.ndarray, "graphs starts lengths"]  # 0 where the run would pass the end.
     values: Int[np.ndarray, "graphs nodes"]  # Those of a node's slots together, or 0 for none.
     matches: Int[np.ndarray, "graphs words nodes"]
 
 
 class _Tally:
-    """Expected counts of pairs, such as a word and a template, less each place's own share."""
+    """Sums the expected counts of pairs, such as a word and a template, over the corpus."""
 
     def __init__(self, pairs: list[tuple[np.ndarray, np.ndarray]], width: int, prior: Any) -> None:
         keys = [first * width + second for first, second in pairs]
@@ -94,6 +97,7 @@ class _Tally:
         self._prior = np.array([known.get(key, 0) for key in unique.tolist()])
 
     def others(self, shares: list[np.ndarray]) -> list[np.ndarray]:
+        """Returns the total count of each place's pair, less the share of that place itself."""
         flat = np.concatenate([share.ravel() for share in shares])
         rest = np.maximum((np.bincount(self._ids, flat) + self._prior)[self._ids] - flat, 0)
         parts = np.split(rest, np.cumsum([share.size for share in shares])[:-1])
@@ -101,6 +105,8 @@ class _Tally:
 
 
 class _Corpus:
+    """The graphs as arrays of ids, and the step of EM that gives their arcs new weights."""
+
     def __init__(self, graphs: Sequence[Graph], inventory: Inventory) -> None:
         self._inventory = inventory
         self._ids: dict[Any, int] = collections.defaultdict(lambda: len(self._ids) + 1)
@@ -119,9 +125,9 @@ class _Corpus:
         ]
         by_word, by_class = self._priors()
         total = self._item_counts.total()
-        chances = {item: 0.3 * count / total for item, count in self._item_counts.items()}
+        probabilities = {item: 0.3 * count / total for item, count in self._item_counts.items()}
         self._base = np.array(
-            [0, *(np.prod([chances.get(i, 0) for i in t]) for t in self._templates)]
+            [0, *(np.prod([probabilities.get(i, 0) for i in t]) for t in self._templates)]
         )
         width, groups = len(self._base), self.groups
         self._sizes = np.zeros(len(self._ids) + 1)
@@ -141,10 +147,12 @@ class _Corpus:
         self._by_stem = _Tally(pairs, len(self._ids) + 1, {})
 
     def _class(self, word: str) -> int:
-        clues = word_clues([Word(word, 0, 0)], 1 << 30)[0]
-        return self._ids["class", clues[0], clues[2]]
+        """Returns the id of a word's class: its shape, and the parts of speech that it may be."""
+        features = word_features([Word(word, 0, 0)], 1 << 30)[0]
+        return self._ids["class", features[0], features[2]]
 
     def _priors(self) -> tuple[collections.Counter, collections.Counter]:
+        """Returns the inventory's counts of templates, by word and by class of word."""
         by_word: collections.Counter = collections.Counter()
         by_class: collections.Counter = collections.Counter()
         for word, picks in self._inventory.picks.items():
@@ -155,6 +163,7 @@ class _Corpus:
         return by_word, by_class
 
     def _rows(self, graph: Graph) -> tuple:
+        """Returns a graph's row of each array of a `_Group`, in the order of its fields."""
         nodes = graph.nodes[len(self._inventory.preamble) :]
         items, values = zip(
             *(abstract(n.item, self._inventory.literals) for n in nodes), strict=True
@@ -181,7 +190,7 @@ class _Corpus:
         )
 
     def first_weights(self) -> list[Arcs]:
-        """Starts from the prior, and from which words and values occur together."""
+        """Returns the weights to start from: the prior, and which words and values co-occur."""
         shapes = [(*g.words.shape, *g.templates.shape[1:]) for g in self.groups]
         even = [np.full(g.matches.shape, 1 / g.words.shape[1]) for g in self.groups]
         return self.weights([np.zeros(shape) for shape in shapes], even)
@@ -199,19 +208,19 @@ class _Corpus:
         def smoothed(counts: Arcs, keys: np.ndarray, backoff: float, lower: Arcs) -> Arcs:
             return (counts + backoff * lower) / (self._sizes[keys][..., None, None] + backoff)
 
-        chances = smoothed(
+        probabilities = smoothed(
             by_class, group.classes, _CLASS_BACKOFF, self._base[group.templates][:, None]
         )
-        chances = smoothed(by_word, group.words, _WORD_BACKOFF, chances)
-        chances[..., 1:] *= group.factors[..., None, None]
+        probabilities = smoothed(by_word, group.words, _WORD_BACKOFF, probabilities)
+        probabilities[..., 1:] *= group.factors[..., None, None]
         # The later words of a name or compound are free to have no nodes, whatever they usually do.
         longest = group.matches.max(axis=2)
         ends = np.maximum.accumulate(np.arange(longest.shape[1]) + longest, axis=1)
-        chances[:, 1:, :, 0][ends[:, :-1] > np.arange(1, longest.shape[1])] = 1
+        probabilities[:, 1:, :, 0][ends[:, :-1] > np.arange(1, longest.shape[1])] = 1
         unspelt = by_stem / self._sizes[group.stems][..., None] + _UNSPELT
         unspelt *= np.where(group.matches.any(axis=1, keepdims=True), 0.01, 1)
         values = np.where((group.matches > 0) | (group.values[:, None] == 0), 0, np.log(unspelt))
         sums = np.pad(values, ((0, 0), (0, 0), (1, MAX_ITEMS))).cumsum(axis=2)
         runs = np.lib.stride_tricks.sliding_window_view(sums, MAX_ITEMS + 1, axis=2)
-        weights = np.log(chances + 1e-200) + runs - runs[..., :1]
+        weights = np.log(probabilities + 1e-200) + runs - runs[..., :1]
         return np.where(group.templates[:, None] > 0, weights, -np.inf)

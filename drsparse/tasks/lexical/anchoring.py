@@ -1,4 +1,7 @@
-"""Puts nodes on the words that a label names, and constants on words of their own."""
+"""Turns the meaning bank's labels, which name each node's word, into aligned graphs.
+
+There a constant may be a node on a word of its own. Unaligned examples are made to agree.
+"""
 
 import bisect
 import collections
@@ -58,7 +61,10 @@ def read_anchored(entry: Entry, words: list[Word]) -> Graph:
 
 
 def _joined(graph: Graph, phrases: dict[int, range]) -> Graph:
-    """Carries each node's phrase on over the rest of its name or compound, up to another node."""
+    """Puts each node on the first word of its phrase, and marks the later words as joined.
+
+    A phrase is extended over the rest of its name or compound, but not over another node's word.
+    """
     starts, joined = {own.start for own in phrases.values()}, set[int]()
     nodes = list(graph.nodes)
     for at, own in phrases.items():
@@ -72,6 +78,7 @@ def _joined(graph: Graph, phrases: dict[int, range]) -> Graph:
 
 
 def _spelt_length(item: Item, words: Sequence[Word]) -> int:
+    """Returns how many of the first words spell an item's name or concept."""
     if item.kind is not Kind.REFERENT:
         return 1
     if name := dict(item.attributes).get("Name"):
@@ -98,8 +105,12 @@ def in_word_order(graph: Graph) -> Graph:
     return graph.keeping([0, *sorted(range(1, len(graph.nodes)), key=key)])
 
 
-class Detacher:
-    """Gives unaligned examples the constant nodes that anchored ones have, such as `many`'s `+`."""
+class ConstantSplitter:
+    """Moves a constant onto a word of its own, as the bank's labels do with `many`'s `+`.
+
+    It learns from anchored graphs which words give which constants. Call `without_constants` before
+    aligning a graph, and `with_constants` afterwards.
+    """
 
     def __init__(self, anchored: Iterable[Graph]) -> None:
         counts = collections.Counter(
@@ -128,7 +139,10 @@ class Detacher:
         return graph._replace(nodes=nodes)
 
     def with_constants(self, aligned: Graph, original: Graph) -> Graph:
-        """Puts each hidden constant on a free word just before its node, or else back on that."""
+        """Restores the constants that `without_constants` hid.
+
+        Each becomes a node on a free word just before its holder, or else an attribute again.
+        """
         nodes, edges = list(aligned.nodes), list(aligned.edges)
         for at, (node, whole) in enumerate(zip(aligned.nodes, original.nodes, strict=True)):
             taken, kept = {other.word for other in nodes} | aligned.joined, []

@@ -1,4 +1,4 @@
-"""Turns a document that people annotated in part into passages, annotated on our words."""
+"""Turns a document with dependencies, senses or coreference, but no meaning, into passages."""
 
 import bisect
 import itertools
@@ -12,13 +12,14 @@ from drsparse.text.function_words import FUNCTION_WORDS, PRONOUNS
 from drsparse.text.tokens import read_words
 from drsparse.text.words import Word
 
-_SPARSE = 0.2  # A sentence with fewer senses for each word does not repay its reading.
+_SPARSE = 0.2  # Sense tags per word. A sentence with fewer is not worth training on.
 _SPEAKERS = "i me my mine myself we us our ours ourselves you your yours yourself thou thee thy"
 _PERSONAL = frozenset(_SPEAKERS.split())
 _DETERMINERS = ("a", "an", "the", "this", "that", "these", "those", "some", "any", "each", "such")
 
 
 def read_passages(document: Document, count: Callable[[Word], int]) -> Iterator[Passage]:
+    """Yields a document's training passages. `count` gives the pieces of a word."""
     text = _Text(document)
     text.add_syntax()
     text.add_senses()
@@ -34,6 +35,8 @@ def read_passages(document: Document, count: Callable[[Word], int]) -> Iterator[
 
 
 class _Text:
+    """A document in the parser's own words and sentences, onto which its annotations are moved."""
+
     def __init__(self, document: Document) -> None:
         self._document, self._words = document, read_words(document.text)
         self._word_ends = [word.end for word in self._words]
@@ -45,14 +48,20 @@ class _Text:
         ]
 
     def _index(self, character: int) -> int:
+        """Returns the index of the word that has a character, or else of the next word."""
         return min(bisect.bisect_right(self._word_ends, character), len(self._words) - 1)
 
     def _place(self, word: int) -> tuple[Sentence, int]:
+        """Returns the sentence of one of the document's words, and the word's index in it."""
         at = bisect.bisect_right(self._ends, word)
         return self.sentences[at], word - (self._ends[at - 1] if at else 0)
 
     def add_syntax(self) -> None:
-        """Of the treebank's words that are one word to us, the one with a head outside counts."""
+        """Gives each word its part of speech, relation and heads from the treebank.
+
+        Where several of the treebank's tokens are one word, the one whose head is outside it
+        counts.
+        """
         tokens = self._document.tokens
         words = [self._index(token.start) for token in tokens]
         for token, word in zip(tokens, words, strict=True):
@@ -77,7 +86,7 @@ class _Text:
                 sentence.senses.append((first, last + 1, concept))
 
     def add_chains(self) -> None:
-        """The smallest mention that ends in a word has it."""
+        """Gives the head word of each mention its entity. The smallest mention of a word wins."""
         mentions = [(span, n) for n, chain in enumerate(self._document.chains) for span in chain]
         for span, entity in sorted(mentions, key=lambda pair: pair[0][0] - pair[0][1]):
             sentence, word = self._place(self._head(span))
@@ -111,7 +120,10 @@ class _Text:
         return last
 
     def with_choices(self, count: Callable[[Word], int]) -> Iterator[Passage]:
-        """Yields the sentences up to each pronoun's, if they have the name that it refers to."""
+        """Yields a passage for each pronoun that is annotated with a choice between names.
+
+        It ends with the pronoun's sentence, and is left out unless it has the right name.
+        """
         for pronoun, names in self._document.choices:
             word = self._index(pronoun[0])
             right = [self._index(end - 1) for (_, end), is_right in names if is_right]

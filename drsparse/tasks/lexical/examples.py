@@ -1,4 +1,4 @@
-"""From a corpus's texts and meanings to graphs whose nodes have words, a window each."""
+"""Turns a corpus's texts and meanings into aligned graphs, each the size of a window."""
 
 import bisect
 import collections
@@ -19,7 +19,7 @@ from drsparse.parsers.lexical.graph import Graph, Kind, Node
 from drsparse.parsers.lexical.inventory import MAX_ITEMS, Inventory, abstract, slots
 from drsparse.parsers.lexical.spelling import spelt_by
 from drsparse.tasks.lexical.alignment import align
-from drsparse.tasks.lexical.quantifiers import gathered
+from drsparse.tasks.lexical.quantifiers import gather_scope_boxes
 from drsparse.text.tokens import read_words
 from drsparse.text.words import Word
 
@@ -60,6 +60,7 @@ def read_pairs(
 
 
 def _clauses(entry: Entry, meaning: Clauses, words: list[Word]) -> Graph:
+    """Returns the graph of clauses, aligned by the corpus's own spans if they fit the text."""
     graph, spans = clf_reader.read(meaning, entry.notes or _in_order(meaning))
     if not _fits(entry.text or "", meaning, entry.notes):
         return graph._replace(words=words)
@@ -74,7 +75,7 @@ def _clauses(entry: Entry, meaning: Clauses, words: list[Word]) -> Graph:
 
 
 def _in_order(meaning: Clauses) -> list[Note]:
-    """Stands in for alignments: a clause is where the first one about its subject is."""
+    """Makes up spans that only order the clauses, by the first clause about each subject."""
     places: dict[str, int] = {}
     subjects = [c.arguments[-1] if is_concept(c) else c.arguments[0] for c in meaning.clauses]
     return [Note(((places.setdefault(name, len(places)),) * 2,)) for name in subjects]
@@ -107,20 +108,24 @@ def find_literals(graphs: Sequence[Graph]) -> frozenset[str]:
 def aligned_windows(
     graphs: Sequence[Graph], inventory: Inventory, count: Callable[[Word], int]
 ) -> list[list[Graph]]:
-    """Returns the windows of each graph, given how many pieces a word has."""
+    """Aligns the graphs that need it, and returns the windows of each.
+
+    `count` gives the pieces of a word.
+    """
     learned = iter(align([graph for graph in graphs if graph.nodes[-1].word < 0], inventory))
     groups = []
     for graph in graphs:
         aligned = next(learned) if graph.nodes[-1].word < 0 else graph
         windows = _cut(aligned, count) if aligned else []
         is_sbn = inventory.dialect is Dialect.SBN
-        groups.append(list(filter(fits, map(gathered, windows) if is_sbn else windows)))
+        groups.append(list(filter(fits, map(gather_scope_boxes, windows) if is_sbn else windows)))
     if lost := groups.count([]):
         _log.warning("left out %d examples with more nodes than their words can bring", lost)
     return groups
 
 
 def fits(graph: Graph) -> bool:
+    """Tells whether a graph has nodes, and no more than a window or any one template can hold."""
     runs = collections.Counter(node.word for node in graph.nodes if node.word >= 0)
     return 0 < max(runs.values(), default=0) <= MAX_ITEMS and len(graph.nodes) <= documents.WINDOW
 
@@ -135,13 +140,8 @@ def _cut(graph: Graph, count: Callable[[Word], int]) -> Iterator[Graph]:
         text[start:end] = spelling.ljust(end - start, "_")[: end - start]
     for run in documents.windows("".join(text), graph.words, count):
         inside = [index for index, n in enumerate(graph.nodes) if n.word < 0 or n.word in run]
-        part = graph.keeping([i for i in inside if not _leads_in(graph.nodes[i], run, inside)])
-        yield Graph(
-            graph.words[run.start : run.stop],
-            [node._replace(word=max(node.word - run.start, -1)) for node in part.nodes],
-            part.edges,
-            frozenset(word - run.start for word in graph.joined if word in run[1:]),
-        )
+        kept = [index for index in inside if not _leads_in(graph.nodes[index], run, inside)]
+        yield graph.keeping(kept).narrowed(run)
 
 
 def _leads_in(node: Node, run: range, inside: list[int]) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from drsparse.corpora.pipeline import Arrays
 from drsparse.parsers.lexical import spelling
 from drsparse.parsers.lexical.documents import WINDOW
-from drsparse.parsers.lexical.fillers import FILLER_CLUES, Candidates, find_slot
+from drsparse.parsers.lexical.fillers import FILLER_FEATURES, Candidates, find_slot
 from drsparse.parsers.lexical.graph import Graph
 from drsparse.parsers.lexical.inventory import abstract, slots
 from drsparse.parsers.lexical.model import MAX_EDGES, Lexical
@@ -20,7 +20,7 @@ from drsparse.text.words import Word
 
 _CANDIDATES = 3 * WINDOW
 NODE_ARRAYS = ("items", "words", "pieces", "parents", "targets", "labels")
-FILLER_ARRAYS = ("slots", "nodes", "right", "clues", "glosses", "overlaps")
+FILLER_ARRAYS = ("slots", "nodes", "right", "features", "glosses", "overlaps")
 LENGTHS = {
     **{f"encoder_{name}": WINDOW for name in ("templates", "shown", "vectors", "clues")},
     **{f"node_{name}": WINDOW for name in NODE_ARRAYS},
@@ -38,12 +38,12 @@ class Choice(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Noise(Settings):
-    """The share of examples, or of words, that are changed in each way.
+    """Data augmentation: the share of examples, or of words, that are changed in each way.
 
     Attributes:
         recombined: Made longer with phrases of other examples. Only SBN is.
         unpunctuated: Without their last punctuation mark.
-        hidden_words: Words of which the encoder gets only the clues.
+        hidden_words: Words of which the encoder gets only the features.
     """
 
     recombined: Share = 0.35
@@ -54,15 +54,18 @@ class Noise(Settings):
 
 
 def featurise(
-    model: Lexical, graph: Graph, noise: Noise, chance: np.random.Generator
+    model: Lexical, graph: Graph, noise: Noise, rng: np.random.Generator
 ) -> Arrays | None:
-    """Returns `None` for a graph that is too long, or has a template that the model lacks."""
-    graph = unpunctuated(recase(graph, draw_case(noise, chance)), noise, chance)
+    """Returns the training arrays of a graph, with noise.
+
+    A graph that is too long, or has a template that the model lacks, gives `None`.
+    """
+    graph = unpunctuated(recase(graph, draw_case(noise, rng)), noise, rng)
     source, (items, templates) = model.source(graph.words), model.index.encode(graph)
     if len(source.ids) > WINDOW or len(graph.nodes) > WINDOW or 0 in templates:
         return None
     return {
-        **tagger_features(source, graph.words, templates, model.pieces, noise, chance),
+        **tagger_features(source, graph.words, templates, model.pieces, noise, rng),
         **node_features(model, graph, items, source),
         **filler_features(model, graph.words, node_choices(model, graph, items), _CANDIDATES),
     }
@@ -96,24 +99,25 @@ def tagger_features(
     templates: Sequence[int],
     pieces: Pieces,
     noise: Noise,
-    chance: np.random.Generator,
+    rng: np.random.Generator,
 ) -> Arrays:
     """Returns what the encoder reads, each word's template, and those that the tagger is shown."""
     by_piece, vectors = np.zeros(len(source.ids), np.int32), pieces.vectors(source.ids)
     by_piece[source.firsts] = templates
     for word, start, end in zip(words, source.firsts, [*source.firsts[1:], -1], strict=True):
-        if len(word.text) > 3 and chance.random() < noise.hidden_words:
+        if len(word.text) > 3 and rng.random() < noise.hidden_words:
             vectors[start:end] = 0
     return {
         "encoder_templates": by_piece,
-        "encoder_shown": by_piece * (chance.random(len(by_piece)) < chance.uniform(0.3, 0.8)),
+        "encoder_shown": by_piece * (rng.random(len(by_piece)) < rng.uniform(0.3, 0.8)),
         "encoder_vectors": vectors,
-        "encoder_clues": np.array(source.clues, np.int32),
+        "encoder_clues": np.array(source.features, np.int32),
     }
 
 
-def draw_case(noise: Noise, chance: np.random.Generator) -> Callable[[str], str] | None:
-    if (draw := chance.random()) >= noise.lower_case + noise.upper_case:
+def draw_case(noise: Noise, rng: np.random.Generator) -> Callable[[str], str] | None:
+    """Draws the function that changes an example's letter case, or `None` to keep it."""
+    if (draw := rng.random()) >= noise.lower_case + noise.upper_case:
         return None
     return str.lower if draw < noise.lower_case else str.upper
 
@@ -126,15 +130,17 @@ def recase(graph: Graph, case: Callable[[str], str] | None) -> Graph:
     return graph._replace(words=recased(graph.words, case))
 
 
-def unpunctuated(graph: Graph, noise: Noise, chance: np.random.Generator) -> Graph:
+def unpunctuated(graph: Graph, noise: Noise, rng: np.random.Generator) -> Graph:
+    """Sometimes removes a graph's final punctuation mark, if no node belongs to it."""
     last = len(graph.words) - 1
     is_bare = last and all(node.word < last for node in graph.nodes) and last not in graph.joined
-    if is_bare and graph.words[-1].text in ".!?" and chance.random() < noise.unpunctuated:
+    if is_bare and graph.words[-1].text in ".!?" and rng.random() < noise.unpunctuated:
         return graph._replace(words=graph.words[:-1])
     return graph
 
 
 def node_choices(model: Lexical, graph: Graph, items: list[int]) -> Iterator[Choice]:
+    """Yields the candidates and the right value of each slot of each node."""
     filled = {node.word for node in graph.nodes}
     for index, (node, item) in enumerate(zip(graph.nodes, items, strict=True)):
         shape, values = abstract(node.item, model.inventory.literals)
@@ -146,20 +152,24 @@ def node_choices(model: Lexical, graph: Graph, items: list[int]) -> Iterator[Cho
 def filler_features(
     model: Lexical, words: Sequence[Word], choices: Iterable[Choice], room: int
 ) -> Arrays:
-    """Lists the candidates of each slot that has a choice, with the right one among them."""
+    """Returns the arrays of the slots' candidates, up to `room` of them.
+
+    A slot is left out unless it has several candidates, with the right one among them.
+    """
     rows, synsets = [(0, 0, 0)], [""]  # Packing needs one, and slot 0 counts as none.
-    clues = [np.zeros((1, FILLER_CLUES), np.int32)]
+    features = [np.zeros((1, FILLER_FEATURES), np.int32)]
     for place, options, value in choices:
         if 1 < len(options.values) <= room - len(rows):
             wanted = spelling.comparable(value)
             if any(right := [wanted == spelling.comparable(own) for own in options.values]):
-                rows += [(len(clues), place, is_right) for is_right in right]
+                rows += [(len(features), place, is_right) for is_right in right]
                 synsets += options.synsets
-                clues.append(options.clues)
+                features.append(options.features)
     glosses, columns = model.fillers.glosses(synsets), np.array(rows, np.int32).T
     return {
         **dict(zip(("filler_slots", "filler_nodes", "filler_right"), columns, strict=True)),
-        "filler_clues": np.concatenate(clues),
+        "filler_features": np.concatenate(features),
         "filler_glosses": glosses,
-        "filler_overlaps": glosses @ model.pieces.gist([word.text.lower() for word in words]),
+        "filler_overlaps": glosses
+        @ model.pieces.mean_direction([word.text.lower() for word in words]),
     }

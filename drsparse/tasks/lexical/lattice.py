@@ -1,4 +1,4 @@
-"""The ways in which a row of words can give a row of nodes in order, each word a run of them."""
+"""Dynamic programming over monotone alignments, in which each word gives a run of the nodes."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,16 @@ from jaxtyping import Float
 
 from drsparse.parsers.lexical.inventory import MAX_ITEMS
 
-# An arc is a word's giving so many nodes from a start. Graphs of one shape are taken together.
+# An arc says that a word gives `length` nodes, from the node `start` on. Graphs that have the same
+# numbers of words and of nodes share an array.
 Arcs = Float[np.ndarray, "graphs words starts lengths"]
 
 
 def _forward(arcs: Arcs, add: np.ufunc) -> Float[np.ndarray, "graphs words+1 starts"]:
+    """Returns the log weight of the first words' giving the first nodes, for each count of both.
+
+    `add` combines the paths: `logaddexp` sums them, and `maximum` takes the best.
+    """
     count, words, starts, lengths = arcs.shape
     table = np.full((count, words + 1, starts + lengths), -np.inf)
     table[:, 0, 0] = 0
@@ -28,12 +33,12 @@ def posteriors(arcs: Arcs) -> Arcs:
     before = _forward(arcs, np.logaddexp)
     after = np.full((count, starts + lengths - 1), -np.inf)
     after[:, starts - 1] = -np.nan_to_num(before[:, -1, -1], neginf=0)
-    chances = np.empty_like(arcs)
+    probabilities = np.empty_like(arcs)
     for word in reversed(range(words)):
         onward = arcs[:, word] + np.lib.stride_tricks.sliding_window_view(after, lengths, axis=1)
-        chances[:, word] = np.exp(before[:, word, :, None] + onward)
+        probabilities[:, word] = np.exp(before[:, word, :, None] + onward)
         after[:, :starts] = np.logaddexp.reduce(onward, axis=2)
-    return chances
+    return probabilities
 
 
 def node_shares(posteriors: Arcs) -> Float[np.ndarray, "graphs words nodes"]:
@@ -46,7 +51,7 @@ def node_shares(posteriors: Arcs) -> Float[np.ndarray, "graphs words nodes"]:
 
 
 def best(arcs: Arcs) -> Iterator[list[int] | None]:
-    """Yields each graph's likeliest word for each node."""
+    """Yields the word of each node in each graph's likeliest alignment, if it has one."""
     for own, table in zip(arcs, _forward(arcs, np.maximum), strict=True):
         end, words = len(table[0]) - 1, []
         for word in reversed(range(len(own))):

@@ -16,6 +16,7 @@ from drsparse.training.task import Measures
 
 
 def loss(model: Lexical, smoothing: float, network: LexicalNetwork, batch: Batch) -> Measures:
+    """Returns the summed loss of a batch with its count of pieces, and each choice's accuracy."""
     has_heads, by_passage = bool(model.config.word_heads), batch
     batch = word_losses.by_sentence(batch) if has_heads else batch
     states, vectors = network.encode(batch), network.tagger.vectors()
@@ -54,11 +55,13 @@ def loss(model: Lexical, smoothing: float, network: LexicalNetwork, batch: Batch
             word_losses.antecedent_loss(network, by_passage, states),
         ):
             total, measures = total + own, measures | scored
-        asker, side, queries = network.heads.clues, "encoder", network.heads.ask(states)
+        table, side = network.heads.clues, "encoder"
+        queries = network.heads.filler_queries(states)
     else:
-        asker, side, queries = network.linker.clues, "node", network.linker.ask(nodes, words)
+        table, side = network.linker.clues, "node"
+        queries = network.linker.filler_queries(nodes, words)
     queries = _gather(queries, batch, side, "filler", batch["filler_nodes"])
-    losses, is_right = _fillers(batch, queries, asker.embedding)
+    losses, is_right = _fillers(batch, queries, table.embedding)
     measures["filler_accuracy"] = is_right, batch["filler_right"] > 0
     total += losses.sum(where=batch["filler_right"] > 0)
     return {
@@ -68,7 +71,10 @@ def loss(model: Lexical, smoothing: float, network: LexicalNetwork, batch: Batch
 
 
 def _gather(states: Array, batch: Batch, side: str, wanting: str, places: Array) -> Array:
-    """Returns, for each place of one side, the state at a place of the same example on another."""
+    """Returns the state at each of `places`, which count from the start of their own example.
+
+    `states` is packed as the batch's `side`, and `places` as its side `wanting`.
+    """
     same = segment_mask(batch[f"{wanting}_segment_ids"], batch[f"{side}_segment_ids"])
     return (same & (places[..., None] == batch[f"{side}_positions"][:, None])).astype(
         states.dtype
@@ -80,7 +86,7 @@ def _fillers(batch: Batch, queries: Array, table: Array) -> tuple[Array, Array]:
     scores = filler_scores(
         queries,
         table,
-        *(batch[f"filler_{name}"] for name in ("clues", "glosses", "overlaps")),
+        *(batch[f"filler_{name}"] for name in ("features", "glosses", "overlaps")),
     )
     segments, slots = batch["filler_segment_ids"], batch["filler_slots"]
     rivals = jnp.where(

@@ -12,13 +12,13 @@ from drsparse.parsers.lexical.graph import Graph, Kind
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.tasks.lexical import annotations, examples, passages
 from drsparse.tasks.lexical.alignment import align
-from drsparse.tasks.lexical.anchoring import Detacher, in_word_order, read_anchored
+from drsparse.tasks.lexical.anchoring import ConstantSplitter, in_word_order, read_anchored
 from drsparse.tasks.lexical.passages import Passage
-from drsparse.tasks.lexical.quantifiers import gathered
+from drsparse.tasks.lexical.quantifiers import gather_scope_boxes
 from drsparse.text.tokens import read_words
 from drsparse.text.words import Word
 
-# All that a node may say without a word that spells it.
+# The concepts and constants that a template may hold outright, since often no word spells them.
 LITERALS = frozenset(
     {
         *("entity.n.01", "person.n.01", "male.n.02", "female.n.02", "location.n.01", "time.n.08"),
@@ -40,7 +40,7 @@ def read_mixture(
         if corpus.has("label")
     }
     graphs = [graph for pairs in anchored.values() for _, graph in pairs]
-    detacher = Detacher(graphs)
+    splitter = ConstantSplitter(graphs)
     if not inventory.picks:
         inventory = Inventory(inventory.dialect, inventory.literals)
         inventory.learn(graphs)
@@ -49,7 +49,7 @@ def read_mixture(
         if corpus.has("document"):
             own = (annotations.read_passages(each, count) for each in corpus.documents("train"))
         else:
-            pairs = anchored.get(corpus) or _aligned(corpus, inventory, detacher)
+            pairs = anchored.get(corpus) or _aligned(corpus, inventory, splitter)
             own = (_passages(corpus, entry, graph, count) for entry, graph in pairs)
         read[corpus] = [passage for group in own for passage in group]
     return read
@@ -58,6 +58,7 @@ def read_mixture(
 def _passages(
     corpus: Corpus, entry: Entry, graph: Graph, count: Callable[[Word], int]
 ) -> Iterator[Passage]:
+    """Yields the passages of one example, or none for PMB gold that breaks the guidelines."""
     sentences = passages.split_graph(graph, documents.last_words(entry.text or "", graph.words))
     if not corpus.has("label"):
         sentences = list(map(passages.only_pronouns, sentences))
@@ -70,13 +71,19 @@ def _passages(
     return iter(runs)
 
 
-def _aligned(corpus: Corpus, inventory: Inventory, detacher: Detacher) -> list[tuple[Entry, Graph]]:
+def _aligned(
+    corpus: Corpus, inventory: Inventory, splitter: ConstantSplitter
+) -> list[tuple[Entry, Graph]]:
+    """Returns a corpus's training examples, aligned by EM and then as the bank's labels are."""
     pairs = examples.read_pairs(corpus.entries("train"), Dialect.SBN, not corpus.is_pmb)
-    aligned = align([detacher.without_constants(graph) for _, graph in pairs], inventory)
+    aligned = align([splitter.without_constants(graph) for _, graph in pairs], inventory)
     if lost := aligned.count(None):
         _log.warning("left out %d examples with more nodes than their words can bring", lost)
     return [
-        (entry, in_word_order(_on_connectives(gathered(detacher.with_constants(own, graph)))))
+        (
+            entry,
+            in_word_order(_on_connectives(gather_scope_boxes(splitter.with_constants(own, graph)))),
+        )
         for (entry, graph), own in zip(pairs, aligned, strict=True)
         if own
     ]
@@ -98,7 +105,11 @@ def _on_connectives(graph: Graph) -> Graph:
 
 
 def _follows_guidelines(graph: Graph) -> bool:
-    """Gold has other forms for conditionals and late quantifiers, and some wrong scopes."""
+    """Tells whether a PMB graph has only forms that the meaning bank's guidelines allow.
+
+    The PMB writes conditionals and late quantifiers in other ways, and sometimes puts a following
+    sentence inside a negation or modal.
+    """
     for item, parent, _, _ in graph.nodes:
         outer = graph.nodes[parent].item
         is_captured = (

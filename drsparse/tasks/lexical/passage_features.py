@@ -8,11 +8,11 @@ import numpy as np
 from drsparse.corpora.pipeline import Arrays
 from drsparse.models.word_heads import SYNTAX_TAGS
 from drsparse.parsers.lexical import anaphora
-from drsparse.parsers.lexical.clues import hashed
 from drsparse.parsers.lexical.fillers import find_slot
 from drsparse.parsers.lexical.graph import ROOT, Graph
 from drsparse.parsers.lexical.model import Lexical
 from drsparse.parsers.lexical.sources import Source
+from drsparse.parsers.lexical.word_features import hashed
 from drsparse.tasks.lexical import features
 from drsparse.tasks.lexical.features import Choice, Noise
 from drsparse.tasks.lexical.passages import ROW, UNKNOWN, Passage, Sentence
@@ -38,7 +38,7 @@ LENGTHS = {
 def featurise(
     model: Lexical, passage: Passage, noise: Noise, rng: np.random.Generator
 ) -> Arrays | None:
-    """Returns `None` for a passage that noise has made too long.
+    """Returns the training arrays of a passage, or `None` if noise has made it too long.
 
     Each array of a side has the passage's sentences one after another. `sentences` numbers them,
     and `offsets` counts from the start of each.
@@ -104,7 +104,7 @@ def _sentence(
 
 
 def _anaphors(passage: Passage, sources: Sequence[Source]) -> Arrays:
-    """For each anaphor: the kind of its pair with each piece, and which are its antecedents."""
+    """Returns each anaphor's piece, the kind of its pair with each piece, and its antecedents."""
     rows = list(itertools.islice(_anaphor_rows(passage, sources), _ANAPHORS))
     none = np.zeros(ROW, np.int32)
     columns = zip(*rows or [(0, none, none)], strict=True)  # Packing needs one.
@@ -115,6 +115,7 @@ def _anaphors(passage: Passage, sources: Sequence[Source]) -> Arrays:
 def _anaphor_rows(
     passage: Passage, sources: Sequence[Source]
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """Yields the row of `_anaphors` for each anaphor that has a candidate."""
     if not any(sentence.anaphors for sentence in passage):
         return
     rows, piece, place = [], 0, 0

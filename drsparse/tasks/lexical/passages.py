@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from drsparse.parsers.lexical import anaphora
-from drsparse.parsers.lexical.graph import CONTINUATION, Edge, Graph
+from drsparse.parsers.lexical.graph import ANA, CONTINUATION, Graph
 from drsparse.text.function_words import PRONOUNS
 from drsparse.text.words import Word
 
@@ -72,12 +72,12 @@ def split_graph(graph: Graph, ends: Sequence[int]) -> list[Sentence]:
     mentions = {mention.node: mention for mention in anaphora.find_mentions(graph)}
     entities = {node: node for node in mentions}
     for source, label, target, _ in graph.edges:
-        if label == anaphora.ANA and source in mentions and target in mentions:
+        if label == ANA and source in mentions and target in mentions:
             old, new = entities[source], entities[target]
             entities = {node: new if own == old else own for node, own in entities.items()}
-    inner = graph._replace(edges=[edge for edge in graph.edges if edge.label != anaphora.ANA])
+    inner = graph._replace(edges=[edge for edge in graph.edges if edge.label != ANA])
     sentences = [Sentence.of(_part(inner, run)) for run in map(range, [0, *ends], ends)]
-    lost = {e.source for e in graph.edges if e.label == anaphora.ANA and e.target not in mentions}
+    lost = {e.source for e in graph.edges if e.label == ANA and e.target not in mentions}
     for node, mention in mentions.items():
         at = bisect.bisect_right(ends, mention.word)
         word = mention.word - (ends[at - 1] if at else 0)
@@ -88,14 +88,15 @@ def split_graph(graph: Graph, ends: Sequence[int]) -> list[Sentence]:
 
 
 def only_pronouns(sentence: Sentence) -> Sentence:
-    """For the PMB's gold, which does not link a repeated noun or name."""
+    """Keeps only the pronouns as anaphors, since the PMB does not link repeated nouns or names."""
     words = sentence.graph.words
     return sentence._replace(
-        anaphors={a for a in sentence.anaphors if words[a][0].lower() in PRONOUNS}
+        anaphors={a for a in sentence.anaphors if words[a].text.lower() in PRONOUNS}
     )
 
 
 def _part(graph: Graph, run: range) -> Graph:
+    """Returns the graph of one sentence of a document, given its run of words."""
     inside = [at for at, node in enumerate(graph.nodes) if not at or node.word in run]
     is_tied = {
         at: node.parent not in inside or (not node.parent and run.start > 0)
@@ -103,10 +104,4 @@ def _part(graph: Graph, run: range) -> Graph:
     }
     # A box that only ties the sentence to another is left out, but one that says how is kept.
     kept = [at for at in inside if not (is_tied[at] and graph.nodes[at].item.head in _TIES)]
-    part = graph.keeping(kept)
-    return Graph(
-        graph.words[run.start : run.stop],
-        [node._replace(word=max(node.word - run.start, -1)) for node in part.nodes],
-        [Edge(*edge[:3]) for edge in part.edges],
-        frozenset(word - run.start for word in graph.joined if word in run[1:]),
-    )
+    return graph.keeping(kept).narrowed(run)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from drsparse.parsers.lexical.graph import BOXES, Graph, Item, Kind, Node
+from drsparse.parsers.lexical.graph import ANA, BOXES, Graph, Item, Kind, Node
 from drsparse.text import wordnet
 
 SCOPES = ("NEGATION", "POSSIBILITY", "NECESSITY")
@@ -38,6 +38,8 @@ def bare_words(graph: Graph) -> set[int]:
 
 
 class PhraseFinder:
+    """Finds the phrases of aligned graphs. It learns the language's determiners from `graphs`."""
+
     def __init__(self, graphs: Sequence[Graph]) -> None:
         self.determiners = _find_determiners(graphs)
 
@@ -72,7 +74,9 @@ class PhraseFinder:
                 and not tensed.intersection(inside)
                 and not any(pos(nodes[m]) == "v" and m < head - 1 for m in inside)
                 and all(nodes[member].parent == node.parent for member in inside)
-                and not any(value in ("now", "?") for m in inside for _, value in nodes[m].item[2])
+                and not any(
+                    value in ("now", "?") for m in inside for _, value in nodes[m].item.attributes
+                )
             ):
                 yield Phrase(graph, self._start(graph, first), graph.phrase_end(last), head), roles
 
@@ -95,7 +99,7 @@ class PhraseFinder:
                     node.word >= end and node.parent not in inside for node in nodes[last + 1 :]
                 )
                 and [word.text for word in graph.words[end : end + 1]] in (["."], [","])
-                and all(edge.label == "ANA" for edge in crossing)
+                and all(edge.label == ANA for edge in crossing)
                 and any(edge.label == "Time" and edge.source in inside for edge in graph.edges)
             ):
                 yield Phrase(graph, start, end, box)
@@ -114,15 +118,17 @@ def _find_determiners(graphs: Sequence[Graph]) -> set[str]:
     return {w for w, n in totals.items() if fitting[w] > n / 4 and first[w] >= max(3, n / 25)}
 
 
-def pick(options: Sequence[_Option], chance: np.random.Generator) -> _Option:
-    return options[int(chance.integers(len(options)))]
+def pick(options: Sequence[_Option], rng: np.random.Generator) -> _Option:
+    return options[int(rng.integers(len(options)))]
 
 
 def pos(node: Node) -> str:
+    """Returns the part of speech of a node's concept, or the empty string if it has none."""
     return node.item.head.split(".")[-2] if node.item.kind is Kind.REFERENT else ""
 
 
 def category(graph: Graph, node: int) -> str:
+    """Returns the number of the WordNet lexicographer file of a node's concept, if it has one."""
     concept = graph.nodes[node].item.head
     sense = wordnet.find_sense("man.n.01" if concept in _PEOPLE else concept)
     return wordnet.synset(sense.synset).category if sense else ""

@@ -15,21 +15,23 @@ CONJUNCTION = Item(Kind.BOX, "CONJUNCTION")
 CONSEQUENCE = Item(Kind.BOX, "CONSEQUENCE")
 
 _UNIVERSAL = re.compile("all|always|both|each|every|(any|every)(body|one|thing)|wh(at|o)ever")
-_NOT = ("not", "n't", "n’t", "no", "never", "nothing")
+_PLAIN_NOT = ("not", "n't", "n’t")
+_NOT = (*_PLAIN_NOT, "no", "never", "nothing")
 _SUBJECTS = ("i", "you", "he", "she", "it", "we", "they")
 _NEGATOR = re.compile("n['’]t|(can)?not|no(body|thing|ne|where|r)?|never|neither|without|too")
 
 
-def gathered(graph: Graph) -> Graph:
+def gather_scope_boxes(graph: Graph) -> Graph:
     """Returns the same meaning, with the boxes of a quantifier or connective on its word."""
-    graph = _gathered_negations(graph)
+    graph = _gather_negations(graph)
     consequences = [index for index, node in enumerate(graph.nodes) if node.item == CONSEQUENCE]
     if consequences and graph.words[0].text.lower() == "if":
         return _moved(graph, {consequences[0]: 0})
     return graph
 
 
-def _gathered_negations(graph: Graph) -> Graph:
+def _gather_negations(graph: Graph) -> Graph:
+    """Moves two nested negations to their `or`, universal quantifier or generic subject."""
     nodes, texts = graph.nodes, [word.text.lower() for word in graph.words]
     pairs = [
         (node.parent, index)
@@ -37,7 +39,7 @@ def _gathered_negations(graph: Graph) -> Graph:
         if node.item == nodes[node.parent].item == NEGATION
     ]
     if not pairs:
-        return _gathered_not(graph, texts)
+        return _gather_not(graph, texts)
     free = [at for at in range(len(texts)) if at not in graph.joined]
     if (word := next((at for at in free if texts[at] in ("or", "nor")), None)) is not None:
         moves = dict.fromkeys(_disjunction(graph, pairs), word)
@@ -54,7 +56,7 @@ def _gathered_negations(graph: Graph) -> Graph:
     return _moved(graph, {pairs[0][1]: nodes[pairs[0][0]].word})
 
 
-def _gathered_not(graph: Graph, texts: list[str]) -> Graph:
+def _gather_not(graph: Graph, texts: list[str]) -> Graph:
     """Gives each `not` or `no` its negation, and leaves the tense to the auxiliary before it."""
     nodes, moves = graph.nodes, dict[int, int]()
     negations = [index for index, node in enumerate(nodes) if node.item == NEGATION]
@@ -62,7 +64,7 @@ def _gathered_not(graph: Graph, texts: list[str]) -> Graph:
     for box, word in zip(negations, words, strict=True) if len(negations) == len(words) else ():
         own = [i for i, n in enumerate(nodes) if n.word == nodes[box].word and n.parent == box]
         moves |= dict.fromkeys([box, *(i for i in own if nodes[i].item.kind is Kind.BOX)], word)
-        if word - 1 in bare_words(graph) and texts[word] in _NOT[:3] and nodes[box].word == word:
+        if word - 1 in bare_words(graph) and texts[word] in _PLAIN_NOT and nodes[box].word == word:
             moves |= {i: word - 1 for i in own if nodes[i].item.head == TIME}
     if moves.get(1) == 2 and (subject := _displaced_subject(graph)):  # "It is not raining."
         moves |= subject | {i: 1 for i, node in enumerate(nodes[:4]) if node.item.head == TIME}
@@ -70,7 +72,10 @@ def _gathered_not(graph: Graph, texts: list[str]) -> Graph:
 
 
 def _displaced_subject(graph: Graph) -> dict[int, int]:
-    """Finds the node of `I` in "I always ...", which the order of SBN puts after the boxes."""
+    """Returns the move of a subject pronoun's node back to the first word, if it needs one.
+
+    In "I always ...", SBN writes the subject after the boxes, so it is aligned to a later word.
+    """
     if graph.words[0].text.lower() not in _SUBJECTS or any(n.word == 0 for n in graph.nodes):
         return {}
     nouns = (i for i, n in enumerate(graph.nodes) if pos(n) == "n" and n.item.head != TIME)
@@ -91,7 +96,9 @@ def _universal(graph: Graph, outer: int, inner: int, word: int) -> tuple[int, li
         # `always` brings the time that it ranges over, too.
         times = [m for m in members if graph.words[word].text.lower() == "always"]
         return 1 + is_next, [outer, *times, inner]
-    late = [i for i, node in enumerate(graph.nodes) if node[:2] == (CONJUNCTION, outer)]
+    late = [
+        i for i, node in enumerate(graph.nodes) if node.item == CONJUNCTION and node.parent == outer
+    ]
     return 3 * bool(late), [outer, inner, *late[:1]]
 
 
@@ -107,7 +114,10 @@ def _disjunction(graph: Graph, pairs: list[tuple[int, int]]) -> list[int]:
 
 
 def _moved(graph: Graph, moves: dict[int, int]) -> Graph:
-    """Gives nodes other words, unless a box would come before the one that opens it."""
+    """Moves nodes to other words, given as node to word, and sorts them again.
+
+    If a box would then come before its parent, the graph is returned unchanged.
+    """
     nodes = [node._replace(word=moves.get(i, node.word)) for i, node in enumerate(graph.nodes)]
     order = sorted(range(len(nodes)), key=lambda index: nodes[index].word)
     result = graph._replace(nodes=nodes).keeping(order)

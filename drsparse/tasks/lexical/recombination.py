@@ -30,6 +30,8 @@ _EMBEDDED_SHARE = 0.35
 
 
 class Recombiner:
+    """Augments a training sentence with phrases and clauses of the other `graphs`."""
+
     def __init__(self, graphs: Sequence[Graph], finder: PhraseFinder) -> None:
         self._finder = finder
         frames = [frame for graph in graphs for frame in finder.clauses(graph)]
@@ -45,18 +47,19 @@ class Recombiner:
                 if roles[0] in _ADJUNCTS and phrase.start - 1 in bare_words(graph) - {0}:
                     self._adjuncts.append((phrase._replace(start=phrase.start - 1), roles[0]))
 
-    def grow(self, graph: Graph, chance: np.random.Generator) -> Graph:
+    def grow(self, graph: Graph, rng: np.random.Generator) -> Graph:
         """Returns a sentence with longer noun phrases, more adjuncts, or a clause around it."""
-        graph = self._enrich(graph, chance)
-        while self._frames and graph.words[-1].text == "." and chance.random() < _EMBEDDED_SHARE:
-            frame = pick(self._frames, chance)
-            graph = self._enrich(_embed(frame, graph), chance, adjuncts=False)
+        graph = self._enrich(graph, rng)
+        while self._frames and graph.words[-1].text == "." and rng.random() < _EMBEDDED_SHARE:
+            frame = pick(self._frames, rng)
+            graph = self._enrich(_embed(frame, graph), rng, adjuncts=False)
         return graph
 
-    def _enrich(self, graph: Graph, chance: np.random.Generator, adjuncts: bool = True) -> Graph:
-        for _ in range(chance.integers(3) if adjuncts and self._adjuncts else 0):
-            graph = _attach(graph, *pick(self._adjuncts, chance))
-        for _ in range(chance.integers(1, 4)):
+    def _enrich(self, graph: Graph, rng: np.random.Generator, adjuncts: bool = True) -> Graph:
+        """Adds prepositional phrases, and swaps short noun phrases for others of their kind."""
+        for _ in range(rng.integers(3) if adjuncts and self._adjuncts else 0):
+            graph = _attach(graph, *pick(self._adjuncts, rng))
+        for _ in range(rng.integers(1, 4)):
             quantifiers = {n.word for n in graph.nodes if n.item in (NEGATION, CONJUNCTION)}
             hosts = [
                 phrase
@@ -66,12 +69,13 @@ class Recombiner:
                 and phrase.start - 1 not in quantifiers
             ]
             if hosts:
-                host = pick(hosts, chance)
-                graph = splice(host, pick(self._nouns[category(graph, host.head)], chance))
+                host = pick(hosts, rng)
+                graph = splice(host, pick(self._nouns[category(graph, host.head)], rng))
         return graph
 
 
 def _reports(frame: Phrase) -> bool:
+    """Tells whether a clause is the complement of a verb of saying."""
     item, parent, _, _ = frame.graph.nodes[frame.head]
     return item.kind is Kind.HELD and category(frame.graph, parent) == _COMMUNICATION
 

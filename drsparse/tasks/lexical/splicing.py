@@ -11,10 +11,11 @@ TOP = HOST, 0
 
 
 class Draft:
-    """Words and nodes, added from left to right.
+    """A graph that is being built from left to right, out of a host's and a donor's words.
 
-    Until the end a node goes by a name, which for a copied one is its side and its old index, so
-    that a parent or an edge's end may come later. An edge to a node that never comes is left out.
+    Until `finish`, nodes go by names, so that a parent or an edge's end may be added later. A
+    copied node's name is its side and its old index. An edge to a node that is never added is left
+    out.
     """
 
     def __init__(self, host: Graph, donor: Graph | None = None) -> None:
@@ -45,6 +46,7 @@ class Draft:
         self._words += self._recased(graph, start, end)
 
     def _recased(self, graph: Graph, start: int, end: int) -> list[Word]:
+        """Returns a run of words, whose first has a capital only if its new place needs one."""
         words = graph.words[start:end]
         if not words:
             return []

@@ -1,4 +1,4 @@
-"""What a lexical model starts from: a pretrained encoder, or a trained lexical model."""
+"""Initialisers of a lexical model: from a pretrained encoder, or from a trained lexical model."""
 
 import abc
 import dataclasses
@@ -26,7 +26,9 @@ from drsparse.tasks.lexical.mixture import LITERALS
 _TABLE = "embedding/embedding"
 
 
-class LexicalStart(abc.ABC):
+class LexicalInitialiser(abc.ABC):
+    """Gives a run the config, inventory, tokeniser and weights that it starts with."""
+
     has_counted = False  # Whether the inventory's counts are of the examples to train on already.
 
     @property
@@ -51,8 +53,8 @@ class LexicalStart(abc.ABC):
 
 
 @dataclasses.dataclass(frozen=True)
-class FromEncoder(Settings, LexicalStart):
-    """A BERT, RoBERTa or XLM-R, by its name on the hub or its folder."""
+class FromEncoder(Settings, LexicalInitialiser):
+    """Starts from a BERT, RoBERTa or XLM-R, given by its name on the hub or its folder."""
 
     model: str
     network: LexicalConfig
@@ -81,8 +83,12 @@ class FromEncoder(Settings, LexicalStart):
 
 
 @dataclasses.dataclass(frozen=True)
-class FromModel(Settings, LexicalStart):
-    """A lexical model's folder, or by default the bundled one. Its inventory grows as needed."""
+class FromModel(Settings, LexicalInitialiser):
+    """Starts from a lexical model's folder, or by default from the bundled model.
+
+    Its inventory grows as needed. Set `has_counted` if the model was trained on these same
+    examples, so that they are not counted twice.
+    """
 
     model_dir: str | None = None
     has_counted: bool = False

@@ -35,7 +35,7 @@ from drsparse.tasks.lexical.loss import loss
 from drsparse.tasks.lexical.passages import Passage
 from drsparse.tasks.lexical.phrases import PhraseFinder
 from drsparse.tasks.lexical.recombination import Recombiner
-from drsparse.tasks.lexical.starts import LexicalStart
+from drsparse.tasks.lexical.starts import LexicalInitialiser
 from drsparse.training.task import Measures, first_batch
 
 _FEWEST = 256  # Examples in an epoch. Grain takes 65,536 / n rounds to shuffle one of n.
@@ -45,7 +45,7 @@ _log = logging.getLogger(__name__)
 
 
 class _Example(NamedTuple):
-    """A window with the recombiner of its corpus, or a passage. An epoch takes a `share` of it."""
+    """A window or passage to train on. An epoch takes it with the probability `share`."""
 
     content: Graph | Passage
     share: float
@@ -73,7 +73,7 @@ class LexicalTask(CorpusTask[_Prepared]):
     """
 
     corpus: Corpus
-    start: LexicalStart
+    start: LexicalInitialiser
     mixture: dict[str, float | int] = dataclasses.field(default_factory=dict)
     noise: Noise = dataclasses.field(default_factory=Noise)
     links: LinkConfig = dataclasses.field(default_factory=LinkConfig, compare=False)
@@ -83,6 +83,7 @@ class LexicalTask(CorpusTask[_Prepared]):
 
     @functools.cached_property
     def _corpora(self) -> dict[Corpus, float]:
+        """Each corpus to train on, with how often an epoch goes through it."""
         names = {self.corpus.name: 1} | self.mixture
         corpora = {Corpus(name, self.corpus.data_dir): repeats for name, repeats in names.items()}
         if min(corpora.values()) <= 0:
@@ -122,7 +123,7 @@ class LexicalTask(CorpusTask[_Prepared]):
         return _Prepared(LexicalParser(model, self.links, self.start.calibration()), groups)
 
     def resume(self, folder: Path) -> _Prepared:
-        """Keeps the inventory that the weights are indexed by."""
+        """Prepares the examples again, but keeps the inventory that indexes the weights."""
         model, _, calibration = storage.read(folder)
         return self.prepare()._replace(parser=LexicalParser(model, self.links, calibration))
 
@@ -136,12 +137,14 @@ class LexicalTask(CorpusTask[_Prepared]):
         return _Prepared(parser, dict(zip(self._corpora, read_examples(folder, kind), strict=True)))
 
     def _passages(self, dialect: Dialect) -> tuple[_Parts, _Contents]:
+        """Returns the parts of a model with word heads, and each corpus's passages."""
         if dialect is not Dialect.SBN:
             raise DrsparseError("word heads are for SBN; set LexicalConfig.word_heads = None")
         _, inventory, pieces = parts = self.start.parts([], dialect)
         return parts, mixture.read_mixture(list(self._corpora), inventory, pieces.count)
 
     def _windows(self, dialect: Dialect) -> tuple[_Parts, _Contents]:
+        """Returns the parts of a model without word heads, and each corpus's aligned windows."""
         graphs = {}
         for corpus in self._corpora:
             if corpus.has("document"):

@@ -29,6 +29,7 @@ def by_sentence(batch: Batch) -> Batch:
 
 
 def syntax_loss(network: LexicalNetwork, batch: Batch, states: Array) -> tuple[Array, Scored]:
+    """Returns the summed loss on dependency arcs and tags, and where the best head was right."""
     words, tags, segments = (batch[f"encoder_{name}"] for name in ("words", "tags", "segment_ids"))
     arcs, tag_logits = network.heads.syntax(states, words)
     is_known = tags[..., 0] > 0
@@ -43,7 +44,11 @@ def syntax_loss(network: LexicalNetwork, batch: Batch, states: Array) -> tuple[A
 
 
 def antecedent_loss(network: LexicalNetwork, batch: Batch, states: Array) -> tuple[Array, Scored]:
-    """Any mention of the right entity will do, or none if it is alone. `batch` is by passage."""
+    """Returns the summed loss on antecedents, and where the best one was right.
+
+    Any mention of the right entity counts as right. For an anaphor that has none, choosing no
+    antecedent does. The segments of `batch` must be passages, not sentences.
+    """
     mentions, positions = network.heads.mentions(states), batch["encoder_positions"][:, None]
     same = segment_mask(batch["anaphor_segment_ids"], batch["encoder_segment_ids"])
     features, right = (

@@ -16,7 +16,7 @@ from drsparse.logic.checks.checking import failures
 from drsparse.logic.sbn.anchors import AnchoredMeaning
 from drsparse.parsers import directory
 from drsparse.parsers.lexical.graph import ROOT, Graph, Item, Kind, Node
-from drsparse.parsers.lexical.nodes import Unfolder
+from drsparse.parsers.lexical.nodes import NodeBuilder
 from drsparse.text.words import Word, is_blank
 
 pytestmark = pytest.mark.xdist_group("english")
@@ -212,7 +212,7 @@ def test_a_word_that_gets_no_node_is_listed_and_counted(parser, capsys):
     parse = parser.parse("Tom sleeps.")
     words = [Word("never", 0, 5), Word("the", 6, 9), Word("owl", 10, 13), Word("cat", 14, 17)]
     graph = Graph(words, [ROOT, Node(Item(Kind.REFERENT, "cat.n.01"), 0, 3)], [])
-    dropped = tuple(Unfolder(parser.model.inventory, True).dropped(graph, graph))
+    dropped = tuple(NodeBuilder(parser.model.inventory, True).dropped(graph, graph))
     assert [word.text for word in dropped] == ["never", "owl"]
     lossy = dataclasses.replace(parse, dropped=dropped)
     assert drsparse.read_one(lossy.to("json")).diagnostics == lossy.diagnostics

@@ -52,31 +52,33 @@ def inventory_of(dialect):
     return Inventory(dialect, frozenset(), labels=labels, label_counts={n: [1, 1] for n in labels})
 
 
-def random_window(inventory, chance):
+def random_window(inventory, rng):
     """Returns what the model could: parents and targets of the right kinds, in any order."""
     options = [*REFERENTS, *REFERENTS, *ITEMS[inventory.dialect]]
-    items = [CAT, *(options[i] for i in chance.integers(len(options), size=chance.integers(9)))]
-    chance.shuffle(order := np.arange(len(items)))
+    items = [CAT, *(options[i] for i in rng.integers(len(options), size=rng.integers(9)))]
+    rng.shuffle(order := np.arange(len(items)))
     nodes = [*inventory.preamble, *(Node(items[i], 0, word) for word, i in enumerate(order))]
     kinds = [node.item.kind for node in nodes]
 
     def ranked(own, wanted, count):
         others = [i for i, kind in enumerate(kinds) if kind in wanted and i != own]
-        places = chance.permutation(others)[:count].astype(int).tolist()
-        return places, sorted(chance.random(len(places)), reverse=True)
+        places = rng.permutation(others)[:count].astype(int).tolist()
+        return places, sorted(rng.random(len(places)), reverse=True)
 
     parents, edges = [], []
     for index, kind in enumerate(kinds):
         holders = {Kind.REFERENT} if kind is Kind.HELD else BOXES
-        places, chances = ranked(index, () if kind in (Kind.ROOT, Kind.DEICTIC) else holders, 3)
-        parents.append(([*places, 0], [*chances, -1]))
+        places, probabilities = ranked(
+            index, () if kind in (Kind.ROOT, Kind.DEICTIC) else holders, 3
+        )
+        parents.append(([*places, 0], [*probabilities, -1]))
         edges.append(ranked(index, ARGUMENTS if kind in ARGUMENTS else (), 2))
-    labels = chance.integers(len(inventory.labels), size=(len(nodes), 2, 2)).tolist()
+    labels = rng.integers(len(inventory.labels), size=(len(nodes), 2, 2)).tolist()
     links = Links(
         *zip(*parents, strict=True),
         *zip(*edges, strict=True),
         labels,
-        chance.random((len(nodes), 2, 2)),
+        rng.random((len(nodes), 2, 2)),
         None,
     )
     words = [Word("w", 2 * word, 2 * word + 1) for word in range(len(items))]
@@ -87,8 +89,8 @@ def random_window(inventory, chance):
 @settings(max_examples=400)
 @given(seed=st.integers(0, 2**32), windows=st.integers(1, 3))
 def test_any_choices_give_a_well_formed_document(dialect, seed, windows):
-    inventory, chance = inventory_of(dialect), np.random.default_rng(seed)
-    graph = documents.join([random_window(inventory, chance) for _ in range(windows)], inventory)
+    inventory, rng = inventory_of(dialect), np.random.default_rng(seed)
+    graph = documents.join([random_window(inventory, rng) for _ in range(windows)], inventory)
     is_sbn = dialect is Dialect.SBN
     meaning, notes = sbn.write(graph) if is_sbn else clf.write(graph, dialect)
     notation = "sbn" if is_sbn else "clf"

@@ -10,7 +10,7 @@ from drsparse.logic.clausal.clauses import Dialect
 from drsparse.parsers.lexical import documents, sbn
 from drsparse.parsers.lexical.graph import Kind
 from drsparse.parsers.lexical.inventory import Inventory
-from drsparse.tasks.lexical.anchoring import Detacher, read_anchored
+from drsparse.tasks.lexical.anchoring import ConstantSplitter, read_anchored
 from drsparse.tasks.lexical.annotations import read_passages
 from drsparse.tasks.lexical.passages import ROW, Sentence, gather, split_graph
 from drsparse.text.tokens import read_words
@@ -67,12 +67,12 @@ def test_the_parsers_joining_gives_the_banks_labels_back_but_for_anaphora():
 
 
 def test_unaligned_examples_get_the_constant_nodes_that_anchored_ones_have():
-    detacher = Detacher([anchored("many cats", ["cats cat.n.01 Quantity +@many"])] * 2)
+    splitter = ConstantSplitter([anchored("many cats", ["cats cat.n.01 Quantity +@many"])] * 2)
     meaning = drsparse.read_one("big.a.01 AttributeOf +1 dog.n.01 Quantity +", "sbn").meaning
     graph = sbn.read(meaning)._replace(words=read_words("many big dogs"))
-    bare = detacher.without_constants(graph)
+    bare = splitter.without_constants(graph)
     bare.nodes[1:] = [node._replace(word=word) for word, node in enumerate(bare.nodes[1:], 1)]
-    whole = detacher.with_constants(bare, graph)
+    whole = splitter.with_constants(bare, graph)
     assert [node.item.head for node in whole.nodes[1:]] == ["+", "big.a.01", "dog.n.01"]
     assert sbn.write(whole)[0] == meaning
 

@@ -12,7 +12,7 @@ from drsparse.parsers.lexical.graph import BOXES
 from drsparse.parsers.lexical.inventory import abstract, slots
 from drsparse.parsers.lexical.spelling import spelt_by
 from drsparse.tasks.lexical.phrases import PhraseFinder
-from drsparse.tasks.lexical.quantifiers import gathered
+from drsparse.tasks.lexical.quantifiers import gather_scope_boxes
 from drsparse.tasks.lexical.recombination import Recombiner
 from drsparse.text.tokens import read_words
 from tests.tasks.lexical.aligning import windows
@@ -67,7 +67,7 @@ def box_words(graph):
     ],
 )
 def test_a_quantifier_brings_all_its_boxes_and_means_the_same(text, meaning, words, expected):
-    graph = gathered(aligned(text, meaning, words))
+    graph = gather_scope_boxes(aligned(text, meaning, words))
     assert box_words(graph) == expected
     assert written(graph)[1] == meaning
 
@@ -79,14 +79,14 @@ def gold(corpora):
 
 def test_a_subject_that_sbn_writes_after_always_goes_back_to_its_word():
     meaning = "NEGATION <1 time.n.08 NEGATION <1 male.n.02 lie.v.05 Agent -1"
-    graph = gathered(aligned("He always lies.", meaning, [1, 1, 1, 1, 2]))
+    graph = gather_scope_boxes(aligned("He always lies.", meaning, [1, 1, 1, 1, 2]))
     assert [node.item.head for node in graph.nodes if node.word == 0] == ["male.n.02"]
     assert written(graph)[1] == meaning
 
 
 def test_a_subject_and_a_tense_that_sbn_writes_after_not_go_back_to_their_words():
     meaning = "NEGATION <1 entity.n.01 time.n.08 rain.v.01 EQU -2 Time -1"
-    graph = gathered(aligned("It is not raining.", meaning, [2, 3, 3, 3]))
+    graph = gather_scope_boxes(aligned("It is not raining.", meaning, [2, 3, 3, 3]))
     heads = [(node.word, node.item.head) for node in graph.nodes[1:]]
     assert heads == [(0, "entity.n.01"), (1, "time.n.08"), (2, "NEGATION"), (3, "rain.v.01")]
 
@@ -104,7 +104,7 @@ def assert_well_formed_and_aligned(graphs, inventory):
 
 def test_recombined_sentences_are_longer_well_formed_and_still_aligned(gold):
     graphs, inventory = gold
-    recombiner, chance = Recombiner(graphs, PhraseFinder(graphs)), np.random.default_rng(0)
-    grown = [recombiner.grow(graph, chance) for graph in graphs]
+    recombiner, rng = Recombiner(graphs, PhraseFinder(graphs)), np.random.default_rng(0)
+    grown = [recombiner.grow(graph, rng) for graph in graphs]
     assert sum(len(g.words) for g in grown) > 1.5 * sum(len(g.words) for g in graphs)
     assert_well_formed_and_aligned(grown, inventory)

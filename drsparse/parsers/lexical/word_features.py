@@ -1,4 +1,8 @@
-"""What a word's spelling and WordNet tell of it, as hashed features beside the encoder's pieces."""
+"""Hashed features of a word's spelling and WordNet entries, which are added to its embedding.
+
+Trained weights are indexed by these hashes, so the wording of each feature is part of a model's
+format.
+"""
 
 import functools
 import re
@@ -9,27 +13,29 @@ from drsparse.parsers.lexical import spelling
 from drsparse.text import numbers, wordnet
 from drsparse.text.words import Word, join_words
 
-WORD_CLUES = 11
+WORD_FEATURES = 11
 _LONGEST_COMPOUND = 4
 
 
-def hashed(clues: Iterable[str], count: int, rows: int) -> list[int]:
-    """Returns `count` ids. 0 stands for no clue. The hash is part of a model's format."""
-    ids = [1 + zlib.crc32(clue.encode(errors="replace")) % (rows - 1) for clue in clues][:count]
+def hashed(features: Iterable[str], count: int, rows: int) -> list[int]:
+    """Hashes features to `count` ids below `rows`. Id 0 pads the list."""
+    ids = [1 + zlib.crc32(feature.encode(errors="replace")) % (rows - 1) for feature in features][
+        :count
+    ]
     return ids + [0] * (count - len(ids))
 
 
-def word_clues(words: Sequence[Word], rows: int) -> list[list[int]]:
-    """Returns the clues of each word of a sentence."""
+def word_features(words: Sequence[Word], rows: int) -> list[list[int]]:
+    """Returns the feature ids of each word of a sentence."""
     marks = _compounds(words)
-    return [_clues(word.text, mark, rows) for word, mark in zip(words, marks, strict=True)]
+    return [_features(word.text, mark, rows) for word, mark in zip(words, marks, strict=True)]
 
 
 @functools.lru_cache(maxsize=1 << 15)
-def _clues(word: str, compound: str, rows: int) -> list[int]:
+def _features(word: str, compound: str, rows: int) -> list[int]:
     shape = re.sub(r"(.)\1+", r"\1", "".join(map(_shape, word[:40])))[:4]
     lower = word.lower()
-    clues = [f"shape {shape}{numbers.value(lower) is not None}", f"compound {compound}"]
+    features = [f"shape {shape}{numbers.value(lower) is not None}", f"compound {compound}"]
     firsts, evidence = {}, []
     for pos in wordnet.PARTS_OF_SPEECH:
         senses = [wordnet.senses(lemma, pos)[0] for lemma in wordnet.lemmas(lower, pos)]
@@ -37,14 +43,14 @@ def _clues(word: str, compound: str, rows: int) -> list[int]:
             firsts[pos] = max(senses, key=lambda sense: sense.frequency)
             evidence.append(pos + "+" * (not senses[0].name.startswith(f"{lower}.")))
     likeliest = max(firsts, key=lambda pos: firsts[pos].frequency, default="")
-    clues += [f"parts {evidence}", f"ending {lower[-2:]} {likeliest}"]
+    features += [f"parts {evidence}", f"ending {lower[-2:]} {likeliest}"]
     if "v" in firsts:
         verb = wordnet.synset(firsts["v"].synset)
-        clues += [f"verb {verb.category}", firsts["v"].name, *verb.ancestors[:1]]
+        features += [f"verb {verb.category}", firsts["v"].name, *verb.ancestors[:1]]
     if "n" in firsts:
         noun = wordnet.synset(firsts["n"].synset)
-        clues += [f"noun {noun.category} {bool(noun.kinds)}", *noun.ancestors]
-    return hashed(clues, WORD_CLUES, rows)
+        features += [f"noun {noun.category} {bool(noun.kinds)}", *noun.ancestors]
+    return hashed(features, WORD_FEATURES, rows)
 
 
 def _shape(character: str) -> str:
@@ -77,6 +83,7 @@ def _part_of_speech(phrase: str) -> str | None:
 
 
 def _may_continue(word: str, following: str) -> bool:
+    """Tells whether a lemma of WordNet's may start with these two words."""
     forms = [following, *wordnet.lemmas(following, "n")]
     return bool(
         spelling.particles(word, forms) or (following[0] in "'’" and wordnet.sequels(word + "'s"))
