@@ -60,6 +60,7 @@ def test_the_examples_work(page):
     names = {}
     for block in blocks(page):
         if block.title:
+            Path(block.title).parent.mkdir(exist_ok=True)
             Path(block.title).write_text(block.text, "utf-8")
         if block.language in RUNNERS:
             RUNNERS[block.language](block, page, names)
