@@ -10,6 +10,7 @@ building its triples and importing the solver.
 """
 
 import argparse
+import gc
 import json
 import os
 import random
@@ -29,6 +30,7 @@ import drsparse
 from drsparse.formats import read_file
 from drsparse.formats.pmb.sbn_syntax import parse_sbn
 from drsparse.logic.checks.checking import failures
+from drsparse.logic.checks.sbn_rules import EDGES_TO_CHECK
 from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.smatch import graph_facts
@@ -82,11 +84,15 @@ def triples(meaning: Meaning, prefix: str) -> tuple[list[Any], list[Any], list[A
 
 
 def race(pairs: list[Pair]) -> dict[str, float]:
+    """Returns the CPU time that each scorer takes on the pairs, and the triples that it matches."""
+    EDGES_TO_CHECK.clear()  # `read_pairs` has filled it, and the check must not start warm.
+    gc.collect()  # Neither side is to pay for collecting what was made before its turn.
     start = time.process_time()
     ours = drsparse.score(*zip(*pairs, strict=True))
     our_time = time.process_time() - start
     graphs = [(*triples(predicted, "a"), *triples(gold, "b")) for predicted, gold in pairs]
     found = []
+    gc.collect()
     start = time.process_time()
     for graph in graphs:
         found.append(smatch.get_best_match(*graph, "a", "b")[1])

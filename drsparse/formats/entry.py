@@ -9,6 +9,8 @@ from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.logic.terms import Compound, Variable
 from drsparse.text.words import Word
 
+_MEANING_TYPES = Clauses | Compound | Variable
+
 
 class Note(NamedTuple):
     """What rides beside one referent or condition of a term.
@@ -92,8 +94,10 @@ def to_entry(item: Meaning | HasMeaning, name: str = "the items") -> Entry:
     """Returns an entry for a meaning, or for a parse with its text, notes and diagnostics."""
     if isinstance(item, Entry):
         return item
-    meaning = getattr(item, "meaning", item)
-    if not isinstance(meaning, Clauses | Compound | Variable):
+    if isinstance(item, _MEANING_TYPES):
+        return Entry(item)
+    meaning = getattr(item, "meaning", None)
+    if not isinstance(meaning, _MEANING_TYPES):
         raise DrsparseError(f"{name} must be meanings, but one is of type {type(item).__name__}")
     known = [field for field in ("text", "notes", "diagnostics") if hasattr(item, field)]
     return Entry(meaning, **{field: getattr(item, field) for field in known})

@@ -8,6 +8,7 @@ from drsparse.logic.clausal.clauses import Clauses, Dialect
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.counter import clause_facts, either_way
 from drsparse.scoring.matching import Fact, Matching, match
+from drsparse.scoring.matching.problem import self_matching
 from drsparse.scoring.smatch import graph_facts
 from drsparse.scoring.tally import Tally
 
@@ -49,8 +50,7 @@ def compare(
     theirs = to_clauses(reference.meaning)
     gold = facts(theirs)
     if ours.clauses == theirs.clauses:
-        predicted, mapping = gold, {name: name for _, names in gold for name in names}
-        matching = Matching(mapping, len(gold), len(gold))
+        predicted, matching = gold, self_matching(gold)
     else:
         predicted = facts(ours)
         matching = match(predicted, gold if is_graph else either_way(gold))

@@ -18,7 +18,7 @@ from drsparse.logic.clausal.clauses import (
 )
 from drsparse.logic.clausal.signatures import SBN_INVERSE_ROLES, SIGNATURES
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.sbn.sbn_graph import BOX, Edge, to_graph
+from drsparse.logic.sbn.sbn_graph import BOX, Edge, box_names, to_graph
 from drsparse.scoring.comparison import Comparison, first_fault
 from drsparse.scoring.counter import REF, clause_fact, either_way
 from drsparse.scoring.matching import Fact, match
@@ -143,7 +143,7 @@ def _reached_triples(meaning: Clauses) -> _Triples:
         elif len(edge.clause.arguments) == 2:
             outgoing[edge.source][place] = edge
     pointed_at = {edge.target for edge in edges}
-    boxes = meaning.boxes or [node for node, label in labels.items() if label == BOX]
+    boxes = meaning.boxes or box_names(meaning)
     pending = [(next(box for box in boxes if box not in pointed_at), 1)]
     reached = set()
     facts: list[Fact] = []

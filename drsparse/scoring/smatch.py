@@ -1,11 +1,12 @@
 """The facts that Smatch counts: one for each node and each edge of the graph."""
 
 import collections
-import functools
+import itertools
 
-from drsparse.logic.clausal.clauses import Clauses, is_constant, spaced
+from drsparse.logic.clausal.cache import ClauseCache
+from drsparse.logic.clausal.clauses import Clause, Clauses, is_constant, spaced
 from drsparse.logic.clausal.signatures import SBN_INVERSE_ROLES
-from drsparse.logic.sbn.sbn_graph import BOX, MEMBER, Edge, box_names, to_edges
+from drsparse.logic.sbn.sbn_graph import BOX, MEMBER, Edge, box_names, to_edge
 from drsparse.scoring.matching import Fact
 
 
@@ -14,10 +15,8 @@ def graph_facts(meaning: Clauses) -> list[Fact]:
 
     The copies of a repeated triple are numbered, so that each matches at most one.
     """
-    edges = to_edges(meaning)
-    facts: list[Fact] = [((None, BOX), (box,)) for box in box_names(meaning, edges)]
-    for own in map(_edge_facts, edges):
-        facts += own
+    facts: list[Fact] = [((None, BOX), (box,)) for box in box_names(meaning)]
+    facts += itertools.chain.from_iterable(_TRIPLES.map(meaning.clauses))
     if len(set(facts)) == len(facts):
         return facts
     return [
@@ -27,15 +26,22 @@ def graph_facts(meaning: Clauses) -> list[Fact]:
     ]
 
 
-@functools.lru_cache(maxsize=1 << 14)
-def _edge_facts(edge: Edge) -> tuple[Fact, ...]:
-    """Returns the triple of an edge, after that of the concept if it is a membership."""
+def clause_triples(clause: Clause) -> tuple[Fact, ...]:
+    """Returns the triples that one clause stands for.
+
+    A `REF` has none. A concept has two: its label, and then its membership of its box.
+    """
+    if not (edge := to_edge(clause)):
+        return ()
     source, label, target, (_, symbol, arguments) = edge
     if is_constant(target):
         return (((None, label, spaced(target.lower())), (source,)),)
     if label == MEMBER:
         return ((None, symbol.lower(), arguments[0]), (target,)), relation_fact(edge)
     return (relation_fact(edge),)
+
+
+_TRIPLES = ClauseCache(clause_triples)
 
 
 def relation_fact(edge: Edge) -> Fact:

@@ -1,16 +1,15 @@
 """What is left over on each side under the best mapping."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from drsparse.formats import Entry
-from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect
+from drsparse.logic.clausal.clauses import Clause, Dialect
 from drsparse.logic.flattening import to_clauses
-from drsparse.logic.sbn.sbn_graph import BOX
 from drsparse.scoring.comparison import Comparison
 from drsparse.scoring.counter import clause_fact, either_way
 from drsparse.scoring.matching import Fact
-from drsparse.scoring.smatch import graph_facts
+from drsparse.scoring.smatch import clause_triples
 
 
 class Unmatched(NamedTuple):
@@ -36,7 +35,7 @@ def unmatched_facts(pair: Comparison) -> tuple[list[Fact], list[Fact]]:
 
 def unmatched_clauses(pair: Comparison, dialect: Dialect) -> tuple[Unmatched, Unmatched]:
     """Returns the clauses that those facts come from."""
-    facts_of = _triples if dialect is Dialect.SBN else lambda clause: [clause_fact(clause)]
+    facts_of = clause_triples if dialect is Dialect.SBN else lambda clause: (clause_fact(clause),)
     missed, wrong = (
         _sources(facts, entry, facts_of)
         for facts, entry in zip(
@@ -60,13 +59,8 @@ def unmatched_clauses(pair: Comparison, dialect: Dialect) -> tuple[Unmatched, Un
     return missed, wrong
 
 
-def _triples(clause: Clause) -> list[Fact]:
-    """A concept gives two: what it is, and then that it is a member of its box."""
-    return [fact for fact in graph_facts(Clauses((clause,))) if fact[0] != (None, BOX)]
-
-
 def _sources(
-    facts: list[Fact], entry: Entry, facts_of: Callable[[Clause], list[Fact]]
+    facts: list[Fact], entry: Entry, facts_of: Callable[[Clause], Sequence[Fact]]
 ) -> Unmatched:
     clauses, wanted = to_clauses(entry.meaning).clauses if facts else (), set(facts)
     found = {clause: own for clause in clauses if not wanted.isdisjoint(own := facts_of(clause))}

@@ -130,9 +130,11 @@ def failures(meaning: Meaning, dialect: Dialect | None = None) -> list[Failure]:
 
 
 def _faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
+    if dialect is Dialect.SBN:  # The readers of graphs check quotes, and so does Referee.
+        return sbn_faults(meaning)
     if dialect in (Dialect.GMB, Dialect.PMB5) and (unclosed := list(_quote_faults(meaning))):
-        return unclosed  # Referee and the readers of graphs have their own rules for quotes.
-    if dialect in (Dialect.SBN, Dialect.PMB5):
+        return unclosed
+    if dialect is Dialect.PMB5:
         return sbn_faults(meaning)
     if 3 * len(meaning.clauses) > MAX_BOXES and _count_boxes(meaning) > MAX_BOXES:
         raise LimitError(f"the meaning has more than {MAX_BOXES:,} boxes")

@@ -6,7 +6,9 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from drsparse.logic.clausal.cache import ClauseCache
 from drsparse.logic.clausal.clauses import (
+    Clause,
     Clauses,
     Dialect,
     Fault,
@@ -15,7 +17,7 @@ from drsparse.logic.clausal.clauses import (
     unquoted,
 )
 from drsparse.logic.clausal.signatures import COMPARISONS, SBN_SENSE, SIGNATURES, unknown_symbol
-from drsparse.logic.sbn.sbn_graph import MEMBER, Edge, box_names, to_edges, to_graph
+from drsparse.logic.sbn.sbn_graph import MEMBER, Edge, box_names, to_edge, to_edges, to_graph
 
 _SIGNATURE = SIGNATURES[Dialect.SBN]
 _PEELINGS = 8
@@ -26,8 +28,20 @@ def sbn_faults(meaning: Clauses) -> list[Fault]:
     # Only the readers of graphs list the boxes, and what they give has the shape already.
     if not meaning.boxes and (faults := list(_shape_faults(meaning))):
         return faults
-    edges = to_edges(meaning)
-    return list(_symbol_faults(meaning, edges)) or list(_cycle(meaning, edges))
+    edges = list(filter(None, EDGES_TO_CHECK.map(meaning.clauses)))
+    boxes, faults, points_at_box = set(meaning.boxes or box_names(meaning)), [], False
+    for edge in edges:
+        if not _has_known_symbol(clause := edge.clause):
+            faults.append((clause, unknown_symbol(edge.label, Dialect.SBN)))
+        elif edge.target in boxes and len(clause.arguments) == 2:
+            points_at_box = True
+            if edge.label in COMPARISONS:
+                reason = f"{edge.label} is an operator, and only a role can point at a box"
+                faults.append((clause, reason))
+    # `edges` has no memberships, but one can lie on a cycle only if a role leads back to a box.
+    if not faults and (points_at_box or _without_leaves(edges)):
+        return list(_cycle(meaning))
+    return faults
 
 
 def _shape_faults(meaning: Clauses) -> Iterator[Fault]:
@@ -59,26 +73,25 @@ def _shape_faults(meaning: Clauses) -> Iterator[Fault]:
             yield clause, f"{symbol} takes a box"
 
 
-def _symbol_faults(meaning: Clauses, edges: list[Edge]) -> Iterator[Fault]:
-    boxes = set(box_names(meaning, edges))
-    for _, label, target, clause in edges:
-        if label == MEMBER and is_constant(clause.arguments[0]):
-            continue
-        kinds = _SIGNATURE.get(label, "")
-        if len(kinds) != len(clause.arguments):
-            yield clause, unknown_symbol(label, Dialect.SBN)
-        elif label in COMPARISONS and target in boxes:
-            yield clause, f"{label} is an operator, and only a role can point at a box"
+def _edge_to_check(clause: Clause) -> Edge | None:
+    """Returns the edge of a clause, unless it is a concept or gives a known symbol a constant."""
+    edge = to_edge(clause)
+    if not edge or (edge.label == MEMBER and is_constant(clause.arguments[0])):
+        return None
+    return None if is_constant(edge.target) and _has_known_symbol(clause) else edge
 
 
-def _cycle(meaning: Clauses, edges: list[Edge]) -> Iterator[Fault]:
-    # An edge to a leaf lies on no cycle. Peeling those off leaves nothing of most sentences.
-    for _ in range(_PEELINGS):
-        sources = {edge.source for edge in edges}
-        if not (edges := [edge for edge in edges if edge.target in sources]):
-            return
+EDGES_TO_CHECK = ClauseCache(_edge_to_check)
+
+
+def _has_known_symbol(clause: Clause) -> bool:
+    return len(_SIGNATURE.get(clause.symbol, "")) == len(clause.arguments)
+
+
+def _cycle(meaning: Clauses) -> Iterator[Fault]:
+    """Yields a fault that spells out one cycle of the graph, if it has any."""
     targets: dict[str, dict[str, Edge]] = collections.defaultdict(dict)
-    for edge in edges:
+    for edge in _without_leaves(to_edges(meaning)):
         targets[edge.source][edge.target] = edge
     try:
         graphlib.TopologicalSorter(targets).prepare()
@@ -88,3 +101,15 @@ def _cycle(meaning: Clauses, edges: list[Edge]) -> Iterator[Fault]:
     labels = to_graph(meaning).labels
     steps = " → ".join(f"{labels[edge.source]} {edge.label}" for edge in cycle[:8])
     yield cycle[-1].clause, f"the graph has a cycle: {steps} → {'…' if cycle[8:] else 'back'}"
+
+
+def _without_leaves(edges: list[Edge]) -> list[Edge]:
+    """Removes the edges into leaves, a few times over, since those lie on no cycle.
+
+    That leaves nothing of most sentences, and is quicker than a search for cycles.
+    """
+    for _ in range(_PEELINGS):
+        sources = {edge.source for edge in edges}
+        if not (edges := [edge for edge in edges if edge.target in sources]):
+            break
+    return edges

@@ -1,6 +1,6 @@
 """The clauses of SBN seen as a graph: boxes and concepts are nodes, and all else is edges."""
 
-import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from drsparse.logic.clausal.clauses import Clause, Clauses, concept_name, is_constant
@@ -24,7 +24,6 @@ class Graph(NamedTuple):
     edges: list[Edge]
 
 
-@functools.lru_cache(maxsize=1 << 14)  # SBN numbers its nodes in order, so most clauses recur.
 def to_edge(clause: Clause) -> Edge | None:
     """Returns the edge that a clause of SBN's shape stands for. A `REF` clause has none."""
     box, symbol, arguments = clause
@@ -54,8 +53,16 @@ def to_graph(meaning: Clauses) -> Graph:
     return Graph(labels, edges)
 
 
-def box_names(meaning: Clauses, edges: list[Edge]) -> list[str]:
-    """Returns the boxes of `to_graph(meaning)`, given its edges, without labelling the rest."""
-    concepts = {edge.target for edge in edges if edge.label == MEMBER}
-    names = dict.fromkeys([clause.box for clause in meaning.clauses] + [e.target for e in edges])
-    return [name for name in names if name not in concepts and name[:1] != '"']
+def box_names(meaning: Clauses) -> Sequence[str]:
+    """Returns the nodes of `to_graph(meaning)` that are boxes, in the same order.
+
+    The readers of SBN list the boxes, which spares building the graph. A listed box that no clause
+    mentions is not a node.
+    """
+    listed, clauses = meaning.boxes, meaning.clauses
+    if not (listed and clauses):
+        return [node for node, label in to_graph(meaning).labels.items() if label == BOX]
+    if len(listed) == 1:
+        return listed
+    mentioned = [clause.box for clause in clauses] + [clause.arguments[-1] for clause in clauses]
+    return list(dict.fromkeys(filter(set(listed).__contains__, mentioned)))

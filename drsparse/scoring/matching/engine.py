@@ -12,6 +12,7 @@ from drsparse.scoring.matching.problem import (
     Variables,
     count_candidates,
     group_by_label,
+    self_matching,
 )
 from drsparse.scoring.matching.search import search
 
@@ -28,17 +29,21 @@ def match(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Matching:
     >>> match([(cat, ("a",)), (chases, ("a", "b"))], [(dog, ("x",)), (chases, ("x", "y"))])
     Matching(mapping={'a': 'x', 'b': 'y'}, matched=1, bound=1)
     """
-    groups = group_by_label(predicted, gold)
-    bound = sum([min(len(ours), len(theirs)) for ours, theirs in groups])
+    # A fact can only match one with its label. Often those that can are the same on both sides,
+    # names included, since parsers number their variables as gold does.
+    our_labels, their_labels = dict(predicted), dict(gold)
+    matchable = [fact for fact in predicted if fact[0] in their_labels]
+    matchable_gold = [fact for fact in gold if fact[0] in our_labels]
+    if matchable == matchable_gold:
+        return self_matching(matchable)
+    groups = group_by_label(matchable, matchable_gold)
+    bound = sum([len(ours) if len(ours) < len(theirs) else len(theirs) for ours, theirs in groups])
     best = Matching(*greedy(groups, {}), bound)
     if best.proved:
         return best
     size = sum(map(count_candidates, groups))
-    if size <= MOST_TO_SEARCH:
-        better, exhaustive = search(groups, best.matched, SEARCH_BUDGET)
-        best = _improved(best, groups, better)
-        if exhaustive or best.proved:
-            return best._replace(bound=best.matched)
+    if size <= MOST_TO_SEARCH and (best := _searched(best, groups)).proved:
+        return best
     best = _improved(best, groups, _namesakes(groups))
     if not best.proved and bound == len(predicted):
         best = _improved(best, groups, _renaming(groups))
@@ -47,6 +52,21 @@ def match(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Matching:
     from drsparse.scoring.matching.solver import solve  # Slow to import, and seldom needed.
 
     return solve(groups, best, SOLVER_BUDGET)
+
+
+def _searched(best: Matching, groups: Sequence[Group]) -> Matching:
+    """Improves a matching by the clique search, and marks it as proved if the search ends.
+
+    The largest group, which in SBN says what is in each box, has most of the candidates, and
+    usually matches as far as it can under any mapping. So the first search leaves it out and counts
+    it as matched. That gives an upper bound, and the second search runs only if it is not met.
+    """
+    for searched, assumed in (groups[:-1], min(map(len, groups[-1]))), (groups, 0):
+        mapping, matched, exhaustive = search(searched, best.matched - assumed, SEARCH_BUDGET)
+        best = _improved(best, groups, mapping)
+        if best.proved or (exhaustive and best.matched == matched + assumed):
+            return best._replace(bound=best.matched)
+    return best
 
 
 def _improved(best: Matching, groups: Sequence[Group], start: Mapping | None) -> Matching:

@@ -1,5 +1,8 @@
 """A good mapping, in time that grows with the number of facts and not with its square."""
 
+# ruff: noqa: B905
+# The facts of a group have one length, and a keyword doubles the cost of a short `zip`.
+
 import collections
 import heapq
 import itertools
@@ -29,20 +32,21 @@ def greedy(groups: Sequence[Group], start: Mapping) -> tuple[Mapping, int]:
     watchers: dict[str, list[int]] = {}
     settled = [False] * len(facts)
     matched = 0
+    partner_of = mapping.get
     while ready or undecided:
-        patient = bool(ready)
-        number = ready.pop() if patient else heapq.heappop(undecided)[1]
+        must_guess = not ready
+        number = heapq.heappop(undecided)[1] if must_guess else ready.pop()
         if settled[number]:
             continue
         fact, partners = facts[number]
-        image = tuple(map(mapping.get, fact))
+        image = (*map(partner_of, fact),)
         if None not in image:
             settled[number] = True
             matched += image in partners
             continue
         near = partners.near(image, taken) if isinstance(partners, _Index) else partners
         options = _options(image, near, taken)
-        if patient and len(options) > 1:
+        if len(options) > 1 and not must_guess:
             heapq.heappush(undecided, (len(options), number))
             for variable in fact:
                 watchers.setdefault(variable, []).append(number)
@@ -50,7 +54,7 @@ def greedy(groups: Sequence[Group], start: Mapping) -> tuple[Mapping, int]:
         settled[number] = True
         if options:
             matched += 1
-            for variable, partner in zip(fact, options[0], strict=False):
+            for variable, partner in zip(fact, options[0]):
                 if partner not in taken:
                     mapping[variable] = partner
                     taken.add(partner)
@@ -64,7 +68,7 @@ def _options(
     """Returns the gold facts that a fact with this partial image can still match."""
     options = []
     for option in partners:
-        for known, variable in zip(image, option, strict=False):
+        for known, variable in zip(image, option):
             if known != variable and (known is not None or variable in taken):
                 break
         else:

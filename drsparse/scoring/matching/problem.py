@@ -1,6 +1,6 @@
 """The matching problem, as each method of the engine sees it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 Variables: TypeAlias = tuple[str, ...]
@@ -8,8 +8,8 @@ Variables: TypeAlias = tuple[str, ...]
 Fact: TypeAlias = tuple[tuple[Any, ...], Variables]
 # The variables of the predicted facts, and of the gold facts, that have one label.
 Group: TypeAlias = tuple[list[Variables], list[Variables]]
-# The variables of a predicted fact, and those of a gold fact that it could match.
-Candidate: TypeAlias = tuple[Variables, Variables]
+# A predicted fact and a gold fact that it could match, as the pairs of variables that this takes.
+Candidate: TypeAlias = tuple[tuple[str, str], ...]
 Mapping: TypeAlias = dict[str, str]
 
 
@@ -28,6 +28,11 @@ class Matching(NamedTuple):
         return self.matched == self.bound
 
 
+def self_matching(facts: Sequence[Fact]) -> Matching:
+    """Returns the matching of facts with themselves, in which each variable keeps its name."""
+    return Matching({name: name for _, names in facts for name in names}, len(facts), len(facts))
+
+
 def group_by_label(predicted: Iterable[Fact], gold: Iterable[Fact]) -> list[Group]:
     """Returns a group for each label that both sides have, the least ambiguous first."""
     ours, theirs = _by_label(predicted), _by_label(gold)
@@ -40,7 +45,7 @@ def _by_label(facts: Iterable[Fact]) -> dict[Hashable, list[Variables]]:
     table: dict[Hashable, list[Variables]] = {}
     label: Hashable
     for label, variables in facts:
-        if len(variables) > 1 and len(set(variables)) < len(variables):
+        if len(variables) > 1 and len({*variables}) < len(variables):
             # `Owner x x` can only match a fact that repeats a variable in the same places.
             label = label, tuple(map(variables.index, variables))
             variables = tuple(dict.fromkeys(variables))

@@ -5,41 +5,61 @@ search is that of Tomita and Seki (2003), on bit sets: a colouring puts candidat
 another in one class, and a clique takes at most one from each class.
 """
 
+# ruff: noqa: B905
+# The facts of a group have one length, and a keyword doubles the cost of a short `zip`.
+
 import collections
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from drsparse.scoring.matching.problem import Candidate, Group, Mapping
 
 
-def search(groups: Sequence[Group], known: int, budget: int) -> tuple[Mapping | None, bool]:
-    """Looks for a mapping that matches more than `known` facts, colouring `budget` candidates.
+class Found(NamedTuple):
+    """What a search ends with.
 
-    Returns the best such mapping, if it found any, and whether it ruled out all better ones.
+    Attributes:
+        mapping: The best one, or `None` if none was better than what was known.
+        matched: The number of facts that it matches, or else the number that was known.
+        exhaustive: Whether every better mapping was ruled out before the budget was spent.
     """
-    candidates = [candidate for group in groups for candidate in _candidates(group)]
+
+    mapping: Mapping | None
+    matched: int
+    exhaustive: bool
+
+
+def search(groups: Sequence[Group], known: int, budget: int) -> Found:
+    """Looks for a mapping that matches more than `known` facts, colouring `budget` candidates."""
+    candidates = _candidates(groups)
     cliques = _Cliques(_conflicts(candidates), known, budget)
     cliques.extend([], (1 << len(candidates)) - 1)
-    mapping = {
-        ours: theirs
-        for index in cliques.best
-        for ours, theirs in zip(*candidates[index], strict=True)
-    }
-    return mapping or None, cliques.budget >= 0
+    mapping = dict(pair for index in cliques.best for pair in candidates[index])
+    return Found(mapping or None, cliques.record, cliques.budget >= 0)
 
 
-def _candidates(group: Group) -> list[Candidate]:
-    """Lists them by the facts of the smaller side, so that they take the fewest colours."""
-    ours, theirs = group
-    if len(ours) <= len(theirs):
-        return [(fact, other) for fact in ours for other in theirs]
-    return [(fact, other) for other in theirs for fact in ours]
+def _candidates(groups: Sequence[Group]) -> list[Candidate]:
+    """Returns every pairing of a predicted fact with a gold fact of its group.
+
+    Those of one fact of the group's smaller side come together, which takes the fewest colours.
+    """
+    candidates = []
+    for ours, theirs in groups:
+        if len(ours) <= len(theirs):
+            for fact in ours:
+                for other in theirs:
+                    candidates.append((*zip(fact, other),))
+        else:
+            for other in theirs:
+                for fact in ours:
+                    candidates.append((*zip(fact, other),))
+    return candidates
 
 
 def _conflicts(candidates: Sequence[Candidate]) -> list[int]:
     """Returns for each candidate the set of those that pair one of its variables differently."""
     users: dict[tuple[str, str], int] = collections.defaultdict(int)
-    pairings = [tuple(zip(*candidate, strict=False)) for candidate in candidates]
-    for index, pairs in enumerate(pairings):
+    for index, pairs in enumerate(candidates):
         for pair in pairs:
             users[pair] |= 1 << index
     with_ours: dict[str, int] = collections.defaultdict(int)
@@ -52,7 +72,7 @@ def _conflicts(candidates: Sequence[Candidate]) -> list[int]:
         for pair, members in users.items()
     }
     conflicts = []
-    for pairs in pairings:
+    for pairs in candidates:
         members = 0
         for pair in pairs:
             members |= rivals[pair]
@@ -65,15 +85,15 @@ class _Cliques:
         self.best: list[int] = []
         self.budget = budget
         self._conflicts = conflicts
-        self._record = known
+        self.record = known
 
     def extend(self, chosen: list[int], open_: int) -> None:
         """Tries each way to add members of the set `open_` to the clique `chosen`."""
         self.budget -= open_.bit_count()
-        if not open_ and len(chosen) > self._record:
-            self.best, self._record = chosen, len(chosen)
-        for index, colour in reversed(self._colour(open_, self._record - len(chosen))):
-            if len(chosen) + colour <= self._record or self.budget < 0:
+        if not open_ and len(chosen) > self.record:
+            self.best, self.record = chosen, len(chosen)
+        for index, colour in reversed(self._colour(open_, self.record - len(chosen))):
+            if len(chosen) + colour <= self.record or self.budget < 0:
                 return
             open_ ^= 1 << index
             self.extend([*chosen, index], open_ & ~self._conflicts[index])

@@ -57,6 +57,7 @@ def test_a_failure_has_the_line_of_its_clause(text, dialect, line, reason):
         ("a.n.01 REF now", "no role or operator 'REF'"),
         ("a.n.01 EQU >1 NEGATION <1", "only a role can point at a box"),
         ("a.n.01 Agent +1 b.n.01 Theme +1 c.n.01 Of -1", "cycle: b.n.01 Theme → c.n.01 Of → back"),
+        ("a.n.01 NEGATION <1 b.n.01 Theme <1", "cycle: box NEGATION → box member → b.n.01 Theme"),
         ("a.n.01 Proposition <0", "cycle: box member → a.n.01 Proposition → back"),
     ],
 )

@@ -66,11 +66,22 @@ def test_the_engine_agrees_with_brute_force(predicted, gold):
     assert count(predicted, gold, mapping) == matched == bound == brute_force(predicted, gold)
 
 
+@given(graphs(), st.data())
+def test_the_engine_agrees_with_brute_force_on_a_near_copy(gold, data):
+    """A parser's output is often gold itself, with a few labels changed."""
+    labels = (
+        data.draw(st.sampled_from([own, own, own, ("p", len(vs)), ("r",)])) for own, vs in gold
+    )
+    predicted = list(dict.fromkeys(zip(labels, (names for _, names in gold), strict=True)))
+    mapping, matched, bound = match(predicted, gold)
+    assert count(predicted, gold, mapping) == matched == bound == brute_force(predicted, gold)
+
+
 @given(graphs(), graphs())
 def test_the_search_and_the_solver_each_agree_with_brute_force(predicted, gold):
     groups, best = group_by_label(predicted, gold), brute_force(predicted, gold)
-    mapping, exhaustive = search(groups, 0, 10**6)
-    assert exhaustive and count(predicted, gold, mapping or {}) == best
+    mapping, matched, exhaustive = search(groups, 0, 10**6)
+    assert exhaustive and count(predicted, gold, mapping or {}) == matched == best
     if groups:
         mapping, matched, bound = solve(groups, Matching({}, 0, len(predicted)), 10**9)
         assert count(predicted, gold, mapping) == matched == bound == best
@@ -81,7 +92,7 @@ def test_the_solver_agrees_with_the_search_where_brute_force_cannot_go(seed):
     chance = random.Random(seed)
     predicted, gold = random_graph(chance, 7, 9), random_graph(chance, 8, 9)
     groups = group_by_label(predicted, gold)
-    mapping, exhaustive = search(groups, 0, 10**8)
+    mapping, _, exhaustive = search(groups, 0, 10**8)
     solved = solve(groups, Matching({}, 0, len(predicted)), 10**9)
     assert exhaustive and solved.proved
     assert count(predicted, gold, solved.mapping) == count(predicted, gold, mapping)
