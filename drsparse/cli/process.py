@@ -5,6 +5,8 @@ may turn Ctrl-C into an error of its own. Only the `drsparse` program changes th
 """
 
 import _thread
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -27,14 +29,17 @@ class Process:
         self.is_interrupted = self._has_failed = self._is_done = False
 
     def install(self) -> None:
+        """Takes over Ctrl-C, and Python's hooks for errors that nothing catches."""
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             signal.signal(signal.SIGINT, self._interrupt)
         sys.excepthook = self._on_printed_error
         sys.unraisablehook = self._on_finaliser_error
         threading.excepthook = self._on_thread_error
+        # Otherwise Python spends half a second at exit on freeing JAX's objects one by one.
+        atexit.register(gc.freeze)
 
     def finish(self, has_failed: bool) -> None:
-        """From now on Ctrl-C kills at once, and the aftermath of a failure is not shown."""
+        """Marks the command as over: Ctrl-C now kills, and errors after a failure are hidden."""
         self._is_done, self._has_failed = True, has_failed
         if signal.getsignal(signal.SIGINT) == self._interrupt:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -45,12 +50,13 @@ class Process:
             raise KeyboardInterrupt
 
     def _is_aftermath(self, error: BaseException | None) -> bool:
+        """Whether `error` only follows from a failure that gets a message of its own."""
         # Once one of a checkpoint's writes has failed, TensorStore reports this of each other.
         is_echo = str(error) == "Event loop is closed"
         return is_echo or self.is_interrupted or self._has_failed or bool(storage_failure(error))
 
     def _on_printed_error(self, kind: Any, error: BaseException, trace: Any) -> None:
-        """A C extension prints the error that interrupts its import, before it raises its own."""
+        # A C extension prints the error that interrupts its import, before it raises its own.
         if not self._is_aftermath(error):
             sys.__excepthook__(kind, error, trace)
 
@@ -74,7 +80,7 @@ class Process:
 
 
 def drop_unwritten_output() -> None:
-    """Python flushes standard output again on exit, so if that fails it gets somewhere to write."""
+    """Flushes standard output, or discards it if that fails, so that Python's exit stays quiet."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,16 +1,12 @@
 """Writes metrics as JSON Lines and for TensorBoard."""
 
 import json
-import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from tensorboardX.event_file_writer import EventsWriter
-from tensorboardX.proto.event_pb2 import Event, SessionLog
-from tensorboardX.summary import scalar
-
 from drsparse.errors import DrsparseError
 from drsparse.files import blaming, replacing
+from drsparse.training.tensorboard import EventWriter
 
 FILE, BOARD = "metrics.jsonl", "tensorboard"
 
@@ -32,13 +28,8 @@ class MetricsWriter:
             kept = (line for line, step in zip(lines, steps, strict=True) if step <= start)
             partial.write_bytes(b"".join(line + b"\n" for line in kept))
         self.is_start_scored = steps.count(start) > 1
-        # Not a SummaryWriter, whose thread dies on a full disk and leaves training waiting for it.
-        (folder / BOARD).mkdir(exist_ok=True)
-        self._board = EventsWriter(str(folder / BOARD / "events"))
-        self._show(start + 1, session_log=SessionLog(status=SessionLog.START))  # Drops later steps.
-
-    def _show(self, step: int, **content: object) -> None:
-        self._board.write_event(Event(wall_time=time.time(), step=step, **content))
+        with blaming(folder / BOARD):
+            self._board = EventWriter(folder / BOARD, start + 1)
 
     def _step(self, line: bytes, number: int) -> int:
         try:
@@ -51,9 +42,7 @@ class MetricsWriter:
         with blaming(self._path), self._path.open("a", encoding="utf-8") as stream:
             print(json.dumps({"step": step, "split": split, **metrics}), file=stream)
         with blaming(self._path.with_name(BOARD)):
-            for name, value in metrics.items():
-                self._show(step, summary=scalar(f"{split}/{name}", value))
-            self._board.flush()
+            self._board.write(step, {f"{split}/{name}": value for name, value in metrics.items()})
 
     def close(self) -> None:
         with blaming(self._path.with_name(BOARD)):

@@ -78,3 +78,17 @@ def test_a_checkpoint_that_does_not_fit_is_one_line(tmp_path):
     status, said = run(body.replace("FOLDER", repr(str(tmp_path))))
     cause = "cannot save a checkpoint: File too large; make room, and the same command resumes"
     assert (status, said) == (2, f"{tmp_path}: {cause}\n")
+
+
+def test_a_command_keeps_compiled_code_in_the_users_cache_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("JAX_COMPILATION_CACHE_DIR")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    body = """
+        import jax
+        from drsparse.cli.compiled_code import keep_compiled_code
+        keep_compiled_code()
+        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+        jax.numpy.ones(3) + 1
+    """
+    assert run(body) == (0, "")
+    assert any((tmp_path / "drsparse").iterdir())

@@ -1,5 +1,6 @@
 import contextlib
 import json
+import math
 import os
 import random
 import re
@@ -12,7 +13,6 @@ import time
 import filelock
 import jax.numpy as jnp
 import pytest
-from tensorboardX.proto.event_pb2 import Event, SessionLog
 
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
@@ -61,7 +61,7 @@ def test_kills_at_random_moments_lose_no_checkpoint_and_end_in_the_same_weights(
     Corpus("gmb_demo/sentence").digest("train")
     steady, killed = tmp_path / "steady", tmp_path / "killed"
     assert launch(steady).wait() == 0
-    chance, log, resumed = random.Random(0), killed.with_suffix(".log"), []
+    rng, log, resumed = random.Random(0), killed.with_suffix(".log"), []
 
     def start():
         process = launch(killed)
@@ -75,8 +75,8 @@ def test_kills_at_random_moments_lose_no_checkpoint_and_end_in_the_same_weights(
     for _ in range(KILLS):
         process, before = start()
         moments = [lambda: True, is_saving, lambda before=before: finished(killed) > before]
-        wait_for(process, chance.choice(moments))
-        time.sleep(chance.uniform(0, 0.05))
+        wait_for(process, rng.choice(moments))
+        time.sleep(rng.uniform(0, 0.05))
         process.kill()
         assert process.wait() == -signal.SIGKILL
         assert finished(killed) >= before
@@ -217,18 +217,33 @@ def test_ctrl_c_waits_for_the_end_of_a_checkpoints_step():
 
 
 def test_tensorboard_gets_each_figure_and_is_told_where_the_run_resumed(tmp_path):
-    with contextlib.closing(MetricsWriter(tmp_path, 4)) as writer:
-        writer.write(5, "train", {"loss": 0.5})
+    from tensorboardX.proto.event_pb2 import Event, SessionLog
+    from tensorboardX.record_writer import RecordWriter
+
+    with contextlib.closing(MetricsWriter(tmp_path, 70_000)) as writer:
+        writer.write(70_001, "train", {"loss": 0.5, "a huge one": 1e40})
     [file] = tmp_path.glob("tensorboard/events.out.tfevents.*")
     content, events = file.read_bytes(), []
-    while content:  # A record is a length, a checksum, an event and a checksum.
-        end = 12 + int.from_bytes(content[:8], "little")
-        events.append(Event.FromString(content[12:end]))
-        content = content[end + 4 :]
-    _, start, figure = events
-    assert (start.step, start.session_log.status) == (5, SessionLog.START)
-    [value] = figure.summary.value
-    assert (figure.step, value.tag, value.simple_value) == (5, "train/loss", 0.5)
+    with contextlib.closing(RecordWriter(str(tmp_path / "reference"))) as reference:
+        while content:  # A record is a length, a checksum, an event and a checksum.
+            end = 12 + int.from_bytes(content[:8], "little")
+            events.append(Event.FromString(content[12:end]))
+            reference.write(content[12:end])
+            content = content[end + 4 :]
+    assert file.read_bytes() == (tmp_path / "reference").read_bytes()
+    first, start, *figures = events
+    assert (first.file_version, first.wall_time) == ("brain.Event:2", pytest.approx(time.time()))
+    assert (start.step, start.session_log.status) == (70_001, SessionLog.START)
+    assert [(e.step, v.tag, v.simple_value) for e in figures for v in e.summary.value] == [
+        (70_001, "train/loss", 0.5),
+        (70_001, "train/a_huge_one", math.inf),
+    ]
+
+
+def test_training_imports_no_other_framework():
+    script = "import sys, drsparse.tasks.configuration; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"tensorflow", "torch", "transformers"} & set(modules)
 
 
 def test_a_start_that_failed_does_not_block_the_corrected_config(tmp_path):
