@@ -50,7 +50,7 @@ def run(pipeline: list[list[str]]) -> tuple[int, str]:
     return max(statuses), shown.getvalue()
 
 
-def rehearse(words: list[str], then: _Step = lambda arguments, built: None) -> int:
+def dry_run(words: list[str], then: _Step = lambda arguments, built: None) -> int:
     """Parses the words after `drsparse`, and builds their gin. It reaches no cloud.
 
     Args:
@@ -98,12 +98,12 @@ def _leave_model(arguments: argparse.Namespace, trainer: Any) -> None:
 
 
 def _drsparse(words: list[str]) -> int:
-    """Whatever needs a corpus, a cloud, a long time or a person is only rehearsed."""
+    """Whatever needs a corpus, a cloud, a long time or a person gets only a dry run."""
     match words:
         case ["train" | "finetune" | "distil" | "sweep" | "data" | "tpu" | "generate", *_]:
-            return rehearse(words, _leave_model)
+            return dry_run(words, _leave_model)
         case ["view"] | ["view", "--model" | "--port", _]:
-            return rehearse(words)
+            return dry_run(words)
     return main(words)
 
 
@@ -128,15 +128,16 @@ def _python(words: list[str]) -> None:
         patch.setattr(sys, "argv", words)
         patch.setattr(sys, "path", [str(ROOT / "benchmarks"), *sys.path])
         patch.setitem(sys.modules, "smatch", mock.Mock())  # Only the `bench` extra has it.
+        patch.delitem(sys.modules, words[0], raising=False)  # A test may have imported it.
         start(words[0], run_name="__main__")
 
 
 def _make(words: list[str]) -> None:
-    """The commands of drsparse that a target would run are rehearsed."""
+    """Gives a dry run to each command of drsparse that a target would run."""
     script = subprocess.check_output(["make", "--dry-run", *words], cwd=ROOT, text=True)
     for (program, *rest), *_ in pipelines(script):
         if Path(program).name == "drsparse":
-            assert rehearse(rest) == 0
+            assert dry_run(rest) == 0
 
 
 def _pip(words: list[str]) -> None:

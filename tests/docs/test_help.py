@@ -47,4 +47,4 @@ def test_help_has_examples_that_the_command_accepts(command, help_of):
         assert any(example[: len(start)] == start for example in shown), f"no example of {start}"
         found.update(map(tuple, shown))
     for example in sorted(found):
-        assert shell.rehearse(list(example)) == 0
+        assert shell.dry_run(list(example)) == 0

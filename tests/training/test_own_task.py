@@ -1,5 +1,6 @@
 """Follows docs/own-task.md, then varies its task. The module lies outside the checkout."""
 
+import contextlib
 import csv
 import inspect
 import json
@@ -175,8 +176,10 @@ def test_every_optimiser_of_optax_makes_a_step_that_can_be_sharded(home, tmp_pat
     names = [name for name, f in functions if f.__module__ == optax.adam.__module__]
     assert {"adafactor", "lbfgs", "sgd", "sm3", "polyak_sgd"} < set(names)
     for name in names:
-        stepper = varied(tmp_path, f"Optimizer.rule=@optax.{name}").stepper(task)
-        assert jax.eval_shape(stepper.step, stepper.shapes, batch)[0].step.shape == ()
+        trainer = varied(tmp_path, f"Optimizer.rule=@optax.{name}", "optax.noisy_sgd.key=0")
+        with pytest.deprecated_call() if name == "optimistic_adam" else contextlib.nullcontext():
+            stepper = trainer.stepper(task)
+            assert jax.eval_shape(stepper.step, stepper.shapes, batch)[0].step.shape == ()
 
 
 def test_an_optimisers_own_settings_are_part_of_a_runs_identity(home):

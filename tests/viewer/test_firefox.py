@@ -3,6 +3,7 @@
 Playwright cannot drive a stock Firefox, so these use Mozilla's own driver.
 """
 
+import functools
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from drsparse.cli.main import main
 from tests.viewer.pages import BIKE, SECONDS
 
 marionette = pytest.importorskip("marionette_driver.marionette")
+mozprocess = pytest.importorskip("mozprocess")
 pytestmark = pytest.mark.xdist_group("browser")
 
 
@@ -20,9 +22,13 @@ def firefox(tmp_path_factory):
         pytest.skip("needs firefox on the PATH")
     log = str(tmp_path_factory.mktemp("firefox") / "gecko.log")
     offline = {"network.dns.disabled": True}
-    browser = marionette.Marionette(
-        app="fxdesktop", bin=program, port=0, headless=True, gecko_log=log, prefs=offline
-    )
+    # To give Firefox a process group, the driver would fork, which is unsafe once JAX has threads.
+    ungrouped = functools.partial(mozprocess.ProcessHandler, ignore_children=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("mozrunner.base.runner.ProcessHandler", ungrouped)
+        browser = marionette.Marionette(
+            app="fxdesktop", bin=program, port=0, headless=True, gecko_log=log, prefs=offline
+        )
     browser.start_session()
     browser.timeout.implicit = SECONDS
     yield browser
