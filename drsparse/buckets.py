@@ -27,6 +27,7 @@ def in_bucket(path: Location) -> bool:
 
 
 def join(path: Location, *names: str) -> str:
+    """Joins names on to a local path or a bucket's URL."""
     if in_bucket(path):
         return "/".join([os.fspath(path).rstrip("/"), *names])
     return str(Path(path, *names).expanduser())
@@ -34,7 +35,7 @@ def join(path: Location, *names: str) -> str:
 
 @contextlib.contextmanager
 def reaching(url: Location) -> Iterator[Any]:
-    """Gives the `gcsfs` file system, and turns its errors into ours."""
+    """Gives the `gcsfs` file system, and turns its errors into a `DrsparseError` about `url`."""
     os.environ.setdefault("GCSFS_NO_TELEMETRY", "1")  # Which would probe for a metadata server.
     import aiohttp
     import gcsfs
@@ -96,14 +97,17 @@ def remove(path: Location) -> None:
 
 
 def scratch() -> Path:
-    """Returns a new folder, which lasts as long as the process."""
+    """Returns a new temporary folder, which is removed when the process exits."""
     stack = contextlib.ExitStack()
     atexit.register(stack.close)
     return stack.enter_context(scratch_folder())
 
 
 def local(path: Location, wanted: Callable[[str], object] = bool) -> Path:
-    """Returns `path` if it is local, or else a fresh copy: of a folder, the wanted files."""
+    """Returns `path` if it is local, or else downloads it and returns the copy.
+
+    Of a folder, only the files whose names `wanted` accepts are downloaded.
+    """
     if not in_bucket(path):
         return Path(path).expanduser()
     copy = scratch() / Path(path).name
@@ -117,7 +121,7 @@ def local(path: Location, wanted: Callable[[str], object] = bool) -> Path:
 
 @functools.cache
 def local_once(path: str) -> Path:
-    """Returns `local(path)` for what does not change, such as a pretrained model."""
+    """Returns `local(path)`, but downloads each path only once in a process."""
     return local(path)
 
 

@@ -72,7 +72,7 @@ def require_string(value: object, what: str = "the text", line: int | None = Non
 
 
 def storage_failure(error: BaseException | None) -> str | None:
-    """Returns the system's words for a full disk, if that is behind a library's own error."""
+    """Returns the system's message if a full disk or a size limit caused `error`, at any depth."""
     causes = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
     while error is not None:
         if found := [cause for cause in causes if cause in str(error)]:

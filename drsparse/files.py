@@ -12,7 +12,7 @@ from typing import Literal, TextIO
 
 from drsparse import buckets
 from drsparse.errors import DrsparseError
-from drsparse.scratch import clear_litter, scratch_file, scratch_folder
+from drsparse.scratch import remove_stale, scratch_file, scratch_folder
 
 STANDARD_STREAM = "-"
 
@@ -71,7 +71,7 @@ def open_output(path: Path, mode: Literal["w", "a"] = "w") -> TextIO:
 
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Gives a file to write, which then takes the place and the mode of `path` in one step."""
+    """Gives a temporary file to write, which then replaces `path` atomically and keeps its mode."""
     if buckets.in_bucket(path):
         with scratch_folder() as scratch:
             yield scratch / "partial"
@@ -120,7 +120,7 @@ def require_empty(path: str | os.PathLike[str]) -> None:
     """Raises unless `new_folder` can write `path`."""
     if not buckets.in_bucket(path):
         folder = Path(path).expanduser().absolute()
-        clear_litter(folder)
+        remove_stale(folder)
         require_writable(folder, path)
     if buckets.files(path) or Path(path).is_file():
         raise DrsparseError("is not empty; give a new folder", path=path)
@@ -157,7 +157,7 @@ def _hand_over(
 
 @contextlib.contextmanager
 def blaming(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Gives `path` to a failed write, which names no file or else a scratch file."""
+    """Makes an `OSError` within the block name `path`, if it names no file or a scratch file."""
     try:
         yield
     except OSError as error:

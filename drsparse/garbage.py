@@ -1,4 +1,4 @@
-"""Keeps Python's collector of cycles out of the way of work that makes almost none."""
+"""Slows down Python's cyclic garbage collector during work that makes almost no cycles."""
 
 import contextlib
 import gc
@@ -9,7 +9,10 @@ _THRESHOLD = 200_000  # New objects between two collections. Python's own is som
 
 @contextlib.contextmanager
 def rare_collection() -> Iterator[None]:
-    """Meanings are many small tuples, and looking through them can take a third of the time."""
+    """Raises the garbage collector's threshold within the block, or the decorated function.
+
+    Meanings are many small tuples, and collecting at the usual rate can take a third of the time.
+    """
     before = gc.get_threshold()
     if not 0 < before[0] < _THRESHOLD:  # It is off, or another thread will put it back.
         yield

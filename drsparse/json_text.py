@@ -7,7 +7,10 @@ from drsparse.errors import DrsparseError, LimitError
 
 
 def load_json(text: str) -> Any:
-    """Returns a value whose strings can all be printed. An error has a line if there are two."""
+    """Parses JSON, and raises a `DrsparseError` if it is invalid, too deep or not Unicode.
+
+    The error has a line number only if `text` has several lines.
+    """
     try:
         value = json.loads(text)
         json.dumps(value, ensure_ascii=False).encode()

@@ -1,7 +1,7 @@
-"""Temporary files and folders that outlive no run for long, even one that is killed.
+"""Temporary files and folders that are cleaned up even if their process is killed.
 
 The process that uses one holds a lock on it, which the system releases when that process dies. So
-whatever has such a name and no lock is litter, and the next run in that folder removes it.
+whatever has such a name and no lock is stale, and the next run in that folder removes it.
 
 Windows cannot rename a file that is held open. There the lock is a second file beside it, which the
 system deletes when the process dies.
@@ -30,11 +30,14 @@ def scratch_file(parent: Path, stem: str) -> contextlib.AbstractContextManager[P
 def scratch_folder(
     parent: Path | None = None, stem: str = "drsparse"
 ) -> contextlib.AbstractContextManager[Path]:
-    """Gives a folder as `scratch_file` gives a file; by default a private one in the system's."""
+    """Gives a new, hidden folder in `parent`, and removes it unless it has been moved.
+
+    Without a `parent`, it lies in the system's temporary folder and only this user can read it.
+    """
     return _held(parent or Path(tempfile.gettempdir()), stem, 0o777 if parent else 0o700)
 
 
-def clear_litter(folder: Path) -> None:
+def remove_stale(folder: Path) -> None:
     """Removes the scratch files and folders that this user's dead processes left in `folder`."""
     if folder in _crowded:
         return
@@ -51,7 +54,7 @@ def clear_litter(folder: Path) -> None:
 
 @contextlib.contextmanager
 def _held(parent: Path, stem: str, folder_mode: int | None) -> Iterator[Path]:
-    clear_litter(parent)
+    remove_stale(parent)
     while True:
         path = parent / f".{stem[:_LONGEST_STEM]}.{int.from_bytes(os.urandom(6))}.partial"
         with contextlib.ExitStack() as stack:
@@ -60,10 +63,10 @@ def _held(parent: Path, stem: str, folder_mode: int | None) -> Iterator[Path]:
                 path.touch(exist_ok=False)
             else:
                 path.mkdir(folder_mode)
-            # Where a file system has no locks, `clear_litter` gets none either.
+            # Where a file system has no locks, `remove_stale` gets none either.
             with contextlib.suppress(OSError):
                 stack.enter_context(_locked(path))
-            if path.exists():  # Or else another run took it for litter, before it was locked.
+            if path.exists():  # Or else another run removed it as stale, before it was locked.
                 yield path
                 return
 

@@ -19,7 +19,11 @@ _Stored = TypeVar("_Stored")
 
 @dataclasses.dataclass(frozen=True)
 class Settings:
-    """Values reach settings from gin and from JSON, and neither has types of its own."""
+    """The base of a dataclass whose fields are checked against their annotations.
+
+    Values come from gin and from JSON, which check no types. Each is also converted, as a list is
+    to a tuple.
+    """
 
     def __post_init__(self) -> None:
         for name, annotation in typing.get_type_hints(type(self), include_extras=True).items():
@@ -40,7 +44,10 @@ class _Version(msgspec.Struct):
 
 
 def decode_stored(content: bytes, kind: type[_Stored], newest: int, path: object) -> _Stored:
-    """Returns the JSON of a file that drsparse wrote, unless it is damaged or of a later format."""
+    """Decodes a JSON file that drsparse wrote as `kind`.
+
+    It raises if the file is damaged, or if its format version is above `newest`.
+    """
     try:
         if (version := msgspec.json.decode(content, type=_Version).format_version) > newest:
             raise DrsparseError(

@@ -76,7 +76,7 @@ def test_a_replaced_file_keeps_its_mode_and_its_link(mode):
     assert (Path("out.sbn").read_text(), Path("out.sbn").stat().st_mode & 0o777) == (SBN, mode)
 
 
-def test_the_next_write_removes_litter_but_not_what_is_in_use():
+def test_the_next_write_removes_stale_files_but_not_what_is_in_use():
     for name in (".out.sbn.4242.partial", ".notes.partial"):
         Path(name).write_text("half")
     with scratch_folder(Path.cwd()) as folder, writing("slow.sbn") as slow:

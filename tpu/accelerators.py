@@ -24,6 +24,8 @@ _FAMILIES = {
 
 
 class Accelerator(NamedTuple):
+    """A type of slice: its name, its runtime's version, and its numbers of devices and hosts."""
+
     name: str
     runtime: str
     devices: int

@@ -95,6 +95,7 @@ class Machine:
         return 128 - status if status and status < 0 else status
 
     def stop(self, at_once: bool = False) -> None:
+        """Sends the job SIGTERM, so that it saves and exits, or with `at_once` SIGKILL."""
         if self._job:
             self._job.kill() if at_once else self._job.terminate()
 
@@ -108,7 +109,7 @@ class Machine:
 
 
 class Agent:
-    """One host's part, from a boot until the host is switched off."""
+    """Runs one host's part of a job, from a boot until the host is switched off."""
 
     def __init__(self, settings: Settings, machine: Machine, cloud: rest.Client) -> None:
         self._settings, self._machine, self._cloud = settings, machine, cloud
@@ -137,6 +138,7 @@ class Agent:
                 self._machine.say(self._last_error)
 
     def _watch_job(self) -> None:
+        """Notes when the job has ended, and stops it at its deadline or when another host has."""
         if self._at_start is None or self._ended:
             return
         now = self._machine.now()
@@ -175,6 +177,7 @@ class Agent:
             self._pid.write_text(str(pid))
 
     def _continued_log(self) -> Path:
+        """Returns this host's log file, which starts with what earlier slices wrote."""
         self._worker = int(self._cloud.metadata("attributes/agent-worker-number"))
         log = self._machine.folder / log_name(self._worker)
         if log.exists():
@@ -197,6 +200,7 @@ class Agent:
         self._is_over |= EXIT in self._files
 
     def _judge(self) -> None:
+        """Decides the exit status to report, once the job has ended on this host."""
         if not self._ended or self._verdict or self._is_over:
             return
         status, since = self._ended

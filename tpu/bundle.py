@@ -14,6 +14,7 @@ from .request import CONFIGS
 
 
 def write_bundle(path: Path, configs: Mapping[str, str], modules: Modules = NO_MODULES) -> None:
+    """Writes the archive of drsparse, the user's `modules`, `configs` and the requirements."""
     package = Path(drsparse.__file__).parent
     folders = {"": package} | {name: shipped(name) for name in ("gin", "data", "tpu")}
     texts = {f"{CONFIGS}/{name}": text for name, text in configs.items()}
@@ -36,7 +37,10 @@ def _is_source(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
 
 
 def _requirements(imported: Iterable[str]) -> dict[str, str]:
-    """Pins whatever the slice installs to the version that is installed here."""
+    """Returns the slice's requirements and constraints files, with this machine's versions.
+
+    `imported` names the installed modules that the user's own code needs.
+    """
     needed = [
         line for line in importlib.metadata.requires("drsparse") or [] if "extra ==" not in line
     ]

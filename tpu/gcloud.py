@@ -1,4 +1,4 @@
-"""Runs `gcloud`, and tells its failures apart by their code words."""
+"""Runs `gcloud`, and raises an error of its own class for each kind of failure."""
 
 import dataclasses
 import json
@@ -17,15 +17,15 @@ class GcloudError(DrsparseError):
 
 
 class AbsentError(GcloudError):
-    pass
+    """The resource or the file does not exist."""
 
 
 class TakenError(GcloudError):
-    pass
+    """A resource of that name exists already."""
 
 
 class CapacityError(GcloudError):
-    pass
+    """The zone has no such slice to give at present."""
 
 
 class TransientError(GcloudError):
@@ -74,19 +74,24 @@ def run(*words: str, given: str | None = None, seconds: float | None = None) -> 
 
 
 def shown(*words: str) -> str:
+    """Returns a `gcloud` command as a line to paste into a shell."""
     return shlex.join(["gcloud", *words])
 
 
 @dataclasses.dataclass(frozen=True)
 class Place:
+    """The project and the zone in which slices are."""
+
     project: str
     zone: str
 
     def words(self, group: str, verb: str, *rest: str) -> tuple[str, ...]:
+        """Returns the arguments of `gcloud compute tpus GROUP VERB ...` for this place."""
         where = (f"--project={self.project}", f"--zone={self.zone}", "--quiet")
         return ("compute", "tpus", group, verb, *rest, *where)
 
     def ask(self, group: str, verb: str, *rest: str) -> Any:
+        """Runs a command that changes nothing, and returns its JSON."""
         words = self.words(group, verb, *rest, "--format=json")
         return json.loads(run(*words, seconds=_ANSWER_SECONDS))
 
@@ -102,6 +107,8 @@ def names(url: str) -> list[str]:
 
 
 class File(NamedTuple):
+    """A file in a bucket: its size in bytes, and the timestamp of its last write."""
+
     size: int
     written: str
 

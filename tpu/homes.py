@@ -1,4 +1,7 @@
-"""What a slice leaves in the bucket, and this machine's note of where that is."""
+"""Reads and writes a slice's home: the folder in the bucket that has its logs and exit status.
+
+This machine also keeps a note of each launch's homes, for when the slices are gone.
+"""
 
 import json
 import os
@@ -19,20 +22,23 @@ _ENDINGS = {
 
 
 def exit_status(home: str) -> str | None:
+    """Returns how a slice's job ended, as `agent` spells it, or `None` if it has not."""
     status = gcloud.read(buckets.join(home, agent.EXIT))
     return status.strip() if status else None
 
 
 def mark(home: str, status: str) -> None:
-    """Ends the job. Any host that lives, or boots later, sees this and deletes the slice."""
+    """Writes a job's exit status. A host that sees it stops the job and deletes the slice."""
     gcloud.run("storage", "cp", "-", buckets.join(home, agent.EXIT), given=status)
 
 
 def forget_exit(home: str) -> None:
+    """Deletes a job's exit status, so that a new slice can resume the job."""
     gcloud.run("storage", "rm", buckets.join(home, agent.EXIT))
 
 
 def log(home: str, worker: int = 0) -> str | None:
+    """Returns a host's log, unless it has sent none."""
     return gcloud.read(buckets.join(home, agent.log_name(worker)))
 
 
@@ -64,4 +70,5 @@ def remember(place: gcloud.Place, name: str, homes: dict[str, str]) -> None:
 
 
 def remembered(place: gcloud.Place, name: str) -> dict[str, str]:
+    """Returns the home of each slice of a launch, as `remember` noted them."""
     return dict(json.loads(buckets.read(_note(place, name)) or "{}"))

@@ -50,6 +50,7 @@ class Machines:
 
 
 def check_name(name: str) -> str:
+    """Returns `name`, and raises unless it can be a slice's name and a label's value."""
     if not re.fullmatch(r"[a-z]([-a-z0-9]{0,48}[a-z0-9])?", name):
         raise DrsparseError(
             f"--name cannot be {name!r}; use up to 50 small letters, digits and inner hyphens"
@@ -91,6 +92,7 @@ class Launch:
         return buckets.join(self.request.home, f"{self.machines.name}-{self.request.digest}")
 
     def staging(self) -> list[tuple[str, ...]]:
+        """Returns the `gcloud` commands that copy the bundle and the data to the bucket."""
         bundle = ("storage", "cp", str(self.folder / "bundle.tar.gz"), self._bundle)
         copies = self.request.data.items()
         sync = ("storage", "rsync", "--recursive", "--delete-unmatched-destination-objects")
@@ -101,6 +103,7 @@ class Launch:
         return buckets.join(self._home, "bundle.tar.gz")
 
     def creation(self, one: Slice) -> tuple[str, ...]:
+        """Returns the `gcloud` command that creates a slice."""
         machines, runtime = self.machines, self.machines.accelerator.runtime
         own = [f"--version={runtime}"]
         if machines.queued:
@@ -130,12 +133,14 @@ class Launch:
         return self.folder / f"startup-{one.name}.sh"
 
     def write_files(self) -> None:
+        """Writes the bundle and the scripts that the commands name."""
         write_bundle(self.folder / "bundle.tar.gz", self.request.configs, self.request.modules)
         (self.folder / "shutdown.sh").write_bytes(_shipped("shutdown.sh").encode())
         for one in self.machines.slices():
             self._script(one).write_bytes(self._startup(one).encode())
 
     def _startup(self, one: Slice) -> str:
+        """Returns a slice's start-up script, which holds the agent's code and settings."""
         settings = agent.Settings(
             home=self.home(one),
             bundle=self._bundle,

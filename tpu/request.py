@@ -70,7 +70,10 @@ class Request(NamedTuple):
 
 
 class _Checker(Describer):
-    """Also notes the configs, and refuses those that name a model on this machine."""
+    """Describes each config, and also keeps the descriptions and checks them against a slice.
+
+    It refuses a model that only this machine has, and a batch that the devices do not divide.
+    """
 
     def __init__(self, flags: Flags, accelerator: Accelerator, thorough: bool) -> None:
         remote = bool(flags.data_dir and buckets.in_bucket(flags.data_dir))
@@ -94,7 +97,10 @@ class _Checker(Describer):
 
 
 def check(flags: Flags, accelerator: Accelerator, thorough: bool = True) -> Request:
-    """Returns the request. Unless `thorough`, it reaches no bucket and builds no model."""
+    """Checks the job that the flags describe, and returns the request for it.
+
+    Unless `thorough`, it reaches no bucket and builds no model.
+    """
     checker = _Checker(flags, accelerator, thorough)
     configs = {
         f"{n}-{Path(file).name}": _whole(file, flags) for n, file in enumerate(flags.gin_files)
@@ -113,7 +119,7 @@ def check(flags: Flags, accelerator: Accelerator, thorough: bool = True) -> Requ
         words = ["train", *words, *["--tpu_slice"] * (accelerator.hosts > 1)]
         if thorough:
             identity = checker.built.identity()
-            _rehearse(flags, accelerator)
+            _dry_run(flags, accelerator)
     home = buckets.join(output, ".tpu")
     data = {
         folder: buckets.join(home, "data", folder.name)
@@ -128,7 +134,7 @@ def check(flags: Flags, accelerator: Accelerator, thorough: bool = True) -> Requ
 
 
 def check_bucket(request: Request) -> None:
-    """Raises what the slice would, if MODEL_DIR holds anything that this job cannot resume."""
+    """Raises if MODEL_DIR holds anything that this job cannot resume, as the slice would."""
     if not request.identity:
         return
     folder = request.output
@@ -140,12 +146,14 @@ def check_bucket(request: Request) -> None:
 
 
 def _lasting(folder: str, advice: str) -> str:
+    """Returns `folder` if it is in a bucket, where it outlasts the slice, and raises otherwise."""
     if not buckets.in_bucket(folder):
         raise DrsparseError(f"the results would vanish with the machine; {advice}", path=folder)
     return buckets.join(folder)
 
 
 def _whole(file: str, flags: Flags) -> str:
+    """Returns the text of a gin file, with its includes written out."""
     return Config([file], (), flags.search_paths).text()
 
 
@@ -175,8 +183,11 @@ def _sweep(
     return [*words, *[f"--seeds={flags.seeds}"] * bool(flags.seeds), "--shared"]
 
 
-def _rehearse(flags: Flags, accelerator: Accelerator) -> None:
-    """Builds the model on as many emulated devices, which takes a process of its own."""
+def _dry_run(flags: Flags, accelerator: Accelerator) -> None:
+    """Runs `drsparse train --dry-run` on as many emulated devices as the slice has.
+
+    That takes another process, since JAX fixes the number of devices when it starts.
+    """
     words = [f"--gin_file={file}" for file in flags.gin_files]
     words += [f"--gin_bindings={binding}" for binding in flags.bindings]
     words += [f"--gin_search_paths={','.join(flags.search_paths)}"]

@@ -30,7 +30,7 @@ def send(method: str, url: str, headers: dict[str, str], body: bytes | None) -> 
 
 
 class Client:
-    """Acts as the host's service account."""
+    """Calls the TPU and storage APIs as the host's service account."""
 
     def __init__(self, send: Send) -> None:
         self._send = send

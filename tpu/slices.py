@@ -81,19 +81,21 @@ def _seen(facts: dict[str, Any]) -> Seen:
 
 @dataclasses.dataclass(frozen=True)
 class Slice:
+    """A slice's address: its place, its `gcloud` group (`VM` or `QUEUED`) and its name."""
+
     place: gcloud.Place
     group: str
     name: str
 
     def look(self) -> Seen | None:
-        """Returns `None` only if the cloud says that there is no such slice."""
+        """Returns what the cloud says of the slice, or `None` if it says that there is none."""
         try:
             return _seen(self.place.ask(self.group, "describe", self.name))
         except gcloud.AbsentError:
             return None
 
     def examine(self) -> Seen | None:
-        """Also looks at a queued request's machine, whose health the request does not give."""
+        """Returns what `look` does, with a queued request's machine and its health added."""
         seen = self.look()
         if seen and seen.state in ("PROVISIONING", "ACTIVE"):
             machine = dataclasses.replace(self, group=VM).look()
@@ -111,6 +113,7 @@ class Slice:
         return f"{self.path('queuedResources')}?force=true" if is_queued else self.path("nodes")
 
     def deletion(self) -> tuple[str, ...]:
+        """Returns the `gcloud` command that deletes the slice."""
         force = ("--force",) * (self.group == QUEUED)
         return self.place.words(self.group, "delete", self.name, *force)
 
@@ -144,7 +147,10 @@ class Slice:
 
 
 def launched(place: gcloud.Place, name: str | None = None) -> dict[Slice, Seen]:
-    """Returns drsparse's slices, or those of one launch. A queued one's VM is not listed apart."""
+    """Returns drsparse's slices in a place, or those of the launch called `name`.
+
+    A queued resource and its VM count as one slice.
+    """
     found: dict[tuple[str, str], tuple[Slice, Seen]] = {}
     for group in (VM, QUEUED):
         for facts in place.ask(group, "list"):

@@ -16,7 +16,7 @@ from .slices import JOB_LABEL, QUEUED, SECONDS_LABEL, VM, Seen, Slice
 # In polls, which are 20 seconds apart.
 _CREATION_TRIES = 10
 _SILENT_POLLS = 30  # Of a slice that is up, and gives no sign of life.
-_BLIND_POLLS = 30  # On which gcloud fails.
+_FAILED_POLLS = 30  # On which gcloud fails.
 
 _GRACE_SECONDS = 900  # After its deadline, for a slice to save and to delete itself.
 _SSH_SECONDS = 180  # A frozen host may never answer, and its deletion waits for this.
@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclasses.dataclass
-class _Signs:
+class _Heartbeat:
     """Counts the polls for which one machine has looked dead.
 
     Attributes:
@@ -60,6 +60,9 @@ class _Followed:
         is_lost: Whether it is yet to be replaced.
         size: Of its log in bytes, when that was last read.
         shown: How many characters of that are printed.
+        restarts: How often it has been lost, for any reason.
+        deaths: How many of those losses were not a plain pre-emption.
+        ending: The job's exit status, once it has one.
     """
 
     slice: Slice
@@ -69,21 +72,26 @@ class _Followed:
     is_lost: bool = False
     size: int = 0
     shown: int = 0
-    signs: _Signs = dataclasses.field(default_factory=_Signs)
+    heartbeat: _Heartbeat = dataclasses.field(default_factory=_Heartbeat)
     restarts: int = 0
     deaths: int = 0
     ending: str | None = None
 
 
 class Supervisor:
+    """Runs one launch, from creating its slices to seeing them deleted."""
+
     def __init__(self, launch: Launch) -> None:
         self._launch, self._job = launch, launch.request.digest
         self._all = [_Followed(one, launch.home(one)) for one in launch.machines.slices()]
-        self._paying: list[_Followed] = []
+        self._paying: list[_Followed] = []  # The slices that may be costing money.
         self._staged, self._is_clean = False, True
 
     def run(self, detach: bool = False) -> bool:
-        """Returns whether all went well. However it ends, it names each slice that it leaves."""
+        """Starts the jobs and, unless `detach`, follows them. Returns whether all went well.
+
+        However it ends, it logs the name of each slice that it leaves running.
+        """
         machines = self._launch.machines
         existing = [self._ours(each.slice) for each in self._all]
         homes.remember(machines.place, machines.name, {e.slice.name: e.home for e in self._all})
@@ -115,6 +123,7 @@ class Supervisor:
         )
 
     def _attach(self, each: _Followed, exists: bool) -> None:
+        """Follows a slice that exists, or creates it unless its job has already finished."""
         if exists:
             _log.info(
                 "reattaching to %s, which keeps the code that it started with", each.slice.name
@@ -137,7 +146,7 @@ class Supervisor:
             for words in self._launch.staging():
                 gcloud.run(*words)
             self._staged = True
-        each.is_new, each.signs, each.state = True, _Signs(), ""
+        each.is_new, each.heartbeat, each.state = True, _Heartbeat(), ""
         self._paying += [each] * (each not in self._paying)
         # Said beforehand, since nothing can be said once this process is killed.
         _log.info(
@@ -165,19 +174,20 @@ class Supervisor:
             time.sleep(slices.POLL_SECONDS * attempt)
 
     def _follow(self) -> None:
-        blind = 0
+        failures = 0
         while self._paying:
             try:
                 for each in list(self._paying):
                     self._replace(each) if each.is_lost else self._poll(each)
-                blind = 0
+                failures = 0
             except gcloud.GcloudError as error:
-                if (blind := blind + 1) == _BLIND_POLLS:
+                if (failures := failures + 1) == _FAILED_POLLS:
                     raise
                 _log.warning("%s; trying again", error)
             time.sleep(slices.POLL_SECONDS * bool(self._paying))
 
     def _poll(self, each: _Followed) -> None:
+        """Looks at a slice once, prints its new log lines, and acts on its state."""
         # In this order, since a slice writes its log, then its status, and then deletes itself.
         seen, files = each.slice.examine(), gcloud.files(each.home)
         status = homes.exit_status(each.home) if agent.EXIT in files else None
@@ -203,7 +213,7 @@ class Supervisor:
             self._end(each, "failed", f"got no machine: {seen.failure}")
         else:
             logs = [file for name, file in files.items() if name.startswith("log-")]
-            each.signs.count(seen, logs, has_grown)
+            each.heartbeat.count(seen, logs, has_grown)
             self._wait(each, seen, has_logs=bool(logs))
 
     def _show_log(self, each: _Followed, files: dict[str, gcloud.File]) -> bool:
@@ -238,19 +248,24 @@ class Supervisor:
         start = seen.node.created if seen.node else seen.created + QUEUE_HOURS * 3600
         # A slice keeps the limit that it was made with, whatever a later launch says.
         seconds = int(seen.labels.get(SECONDS_LABEL, self._launch.machines.seconds))
-        is_silent = each.signs.silent >= _SILENT_POLLS
+        is_silent = each.heartbeat.silent >= _SILENT_POLLS
         is_unresponsive = seen.node and seen.node.health == "TIMEOUT"
         if time.time() > start + seconds + _GRACE_SECONDS:
             _mark(each, agent.TIMED_OUT)
             self._end(each, agent.TIMED_OUT, "has outlived its --max-duration")
-        elif is_unresponsive and (is_silent or each.signs.unresponsive >= _SILENT_POLLS):
+        elif is_unresponsive and (is_silent or each.heartbeat.unresponsive >= _SILENT_POLLS):
             self._lose(each, "is unresponsive")
         elif is_silent and has_logs:
             self._lose(each, "has fallen silent")
         elif is_silent:  # No slice has ever written there, so another would do no better.
-            self._end(each, "failed", f"is up, but sends no log to the bucket. {_peek(each.slice)}")
+            self._end(
+                each,
+                "failed",
+                f"is up, but sends no log to the bucket. {_diagnose_over_ssh(each.slice)}",
+            )
 
     def _lose(self, each: _Followed, words: str, has_died: bool = True) -> None:
+        """Marks a slice to be replaced, or gives up if it has been lost too often."""
         each.restarts += 1
         each.deaths += has_died
         if each.restarts > _MOST_RESTARTS or each.deaths > _MOST_DEATHS:
@@ -262,7 +277,7 @@ class Supervisor:
             _mark(each, agent.LOST)  # Or a later launch would take its deletion for the user's.
 
     def _replace(self, each: _Followed) -> None:
-        """Can be begun again if gcloud fails half way."""
+        """Deletes a lost slice and creates another. It can be retried if gcloud fails half way."""
         if not each.slice.delete(self._job):
             raise DrsparseError(f"cannot replace {each.slice.name}")
         # Only now, when no host of the old slice can write any more.
@@ -281,13 +296,17 @@ class Supervisor:
         self._paying.remove(each)
 
     def _abandon(self, each: _Followed) -> None:
-        """Marks the slice first, so that if it comes up after all, it deletes itself."""
+        """Deletes a slice whose job has not started.
+
+        It is marked as stopped first, so that if it comes up after all, it deletes itself.
+        """
         with contextlib.suppress(KeyboardInterrupt):
             _mark(each, agent.STOPPED)
         each.slice.delete(self._job)
         self._paying.remove(each)
 
     def _announce(self) -> None:
+        """Warns of the slices that are left running, and says how to stop them."""
         machines = self._launch.machines
         if self._paying:
             _log.warning(
@@ -305,8 +324,8 @@ def _mark(each: _Followed, status: str) -> None:
         homes.mark(each.home, status)
 
 
-def _peek(one: Slice) -> str:
-    """Returns the end of what a silent machine says, over SSH."""
+def _diagnose_over_ssh(one: Slice) -> str:
+    """Returns advice for a machine that sends no log, with the end of its own output."""
     command = "--command=tail -n 20 ${DRSPARSE_JOB_FOLDER:-/var/lib/drsparse}/*.txt"
     advice = "Check that its service account may write there."
     try:

@@ -11,32 +11,19 @@ examples:
 import argparse
 import sys
 
+from drsparse.cli.meaning_flags import add_dialect_flags
 from drsparse.files import display_name
 from drsparse.formats import read_file
 from drsparse.formats.verdicts import entry_faults
 from drsparse.garbage import rare_collection
 from drsparse.logic.checks.checking import dialect_of
-from drsparse.logic.clausal.signatures import CLAUSE_DIALECTS
 
 ILL_FORMED = 1
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--from",
-        dest="notation",
-        metavar="FORMAT",
-        help="the format, if neither a file's extension nor its lines tell",
-    )
-    parser.add_argument(
-        "--dialect",
-        help=f"whose rules clauses follow: {', '.join(CLAUSE_DIALECTS)}; by default the best fit",
-    )
-
-
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the meanings; - is standard input")
-    add_reading_options(parser)
+    add_dialect_flags(parser)
 
 
 @rare_collection()

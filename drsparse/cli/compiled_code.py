@@ -6,7 +6,10 @@ from pathlib import Path
 
 
 def keep_compiled_code() -> None:
-    """Compiling takes longer than parsing a thousand sentences, so later commands reuse it."""
+    """Turns on JAX's persistent compilation cache, unless the user has chosen a folder for it.
+
+    Compiling takes longer than parsing a thousand sentences, so later commands reuse it.
+    """
     import jax
 
     # An entry that a full disk or a kill cut short only means compiling again.

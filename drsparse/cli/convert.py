@@ -16,36 +16,24 @@ from collections.abc import Iterable, Iterator
 
 from drsparse.ccg import formats as derivation_formats
 from drsparse.ccg.notations import DERIVATION_NOTATIONS
-from drsparse.cli.paths import Input, Output
+from drsparse.cli.meaning_flags import add_input_flags
+from drsparse.cli.paths import Output
 from drsparse.errors import DrsparseError
-from drsparse.files import STANDARD_STREAM, display_name, writing
+from drsparse.files import display_name, writing
 from drsparse.formats import Entry, format_meaning, read_file
 from drsparse.formats.conversion import convert_entries, target_notation, without_faults
-from drsparse.formats.notations import NOTATIONS, READABLE
+from drsparse.formats.notations import NOTATIONS
 from drsparse.garbage import rare_collection
 from drsparse.logic.clausal.clauses import Clauses
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file",
-        type=Input,
-        metavar="FILE",
-        nargs="?",
-        default=STANDARD_STREAM,
-        help="standard input if left out",
-    )
+    add_input_flags(parser)
     parser.add_argument(
         "--to",
         metavar="FORMAT",
         help=f"{', '.join(NOTATIONS)}; for CCG derivations, {', '.join(DERIVATION_NOTATIONS)}; "
         "by default, what the extension of -o says",
-    )
-    parser.add_argument(
-        "--from",
-        dest="source",
-        metavar="FORMAT",
-        help=f"{', '.join(READABLE)}; by default, what the extension or the contents say",
     )
     parser.add_argument(
         "-o", "--output", type=Output, metavar="FILE", help="standard output if left out"
@@ -89,6 +77,7 @@ def _convert_derivations(arguments: argparse.Namespace, notation: str) -> int:
 
 
 def _emptied(entries: Iterable[Entry], notation: str, name: str) -> Iterator[Entry]:
+    """Yields the entries, with the empty meaning for each that cannot be read or written."""
     for entry in entries:
         fault = entry.fault
         try:

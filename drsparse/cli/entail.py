@@ -82,11 +82,12 @@ def run(arguments: argparse.Namespace) -> int:
 def _label(
     pairs: list[Pair], parser: "Parser | None", options: Options, arguments: argparse.Namespace
 ) -> int:
+    """Writes a label or a JSON object for each pair of a file, and returns the exit status."""
     from drsparse.inference.entailment import attempt_all
     from drsparse.inference.problem import Label, Verdict
 
     path, tally = display_name(arguments.input), Tally(len(pairs), "pair")
-    outcomes = attempt_all([pair[:2] for pair in pairs], parser, options)
+    outcomes = attempt_all([(pair.premise, pair.hypothesis) for pair in pairs], parser, options)
     bar = tqdm.tqdm(pairs, unit="pair", delay=3, leave=False, disable=None)
     with writing(arguments.output) as stream:
         for pair, verdict in zip(bar, outcomes, strict=True):

@@ -14,31 +14,18 @@ import sys
 
 import drsparse
 from drsparse.cli.compiled_code import keep_compiled_code
-from drsparse.cli.paths import Input, Model, Output
+from drsparse.cli.meaning_flags import add_input_flags
+from drsparse.cli.paths import Model, Output
 from drsparse.errors import DrsparseError
-from drsparse.files import STANDARD_STREAM, display_name, writing
+from drsparse.files import display_name, writing
 from drsparse.formats import read_file
-from drsparse.formats.notations import READABLE
 from drsparse.logic.clausal.clauses import Clauses
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "file",
-        type=Input,
-        metavar="FILE",
-        nargs="?",
-        default=STANDARD_STREAM,
-        help="standard input if left out",
-    )
+    add_input_flags(parser)
     add("--model", type=Model, metavar="DIR", required=True, help="a generator, or its MODEL_DIR")
-    add(
-        "--from",
-        dest="source",
-        metavar="FORMAT",
-        help=f"{', '.join(READABLE)}; by default, what the extension or the contents say",
-    )
     add("-o", "--output", type=Output, metavar="FILE", help="standard output if left out")
     add("--beams", type=int, metavar="N", help="how many texts to choose from; default: 8")
     add("--parser", type=Model, metavar="DIR", help="what reads them back; default: english")

@@ -12,6 +12,7 @@ _Root = TypeVar("_Root")
 
 
 def add_config_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags that name a config and its data."""
     add = parser.add_argument
     add(
         "--gin_file",
@@ -33,6 +34,7 @@ def add_config_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def add_gin_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds the config's flags, and those that say how JAX runs on this machine."""
     add_config_flags(parser)
     add = parser.add_argument
     add("--cpu_devices", type=int, metavar="N", help="run on N emulated CPU devices")
@@ -43,13 +45,18 @@ def search_paths(arguments: argparse.Namespace) -> list[str]:
     return list(filter(None, arguments.gin_search_paths.split(",")))
 
 
+def check_cpu_devices(arguments: argparse.Namespace) -> None:
+    if arguments.cpu_devices is not None and arguments.cpu_devices < 1:
+        raise DrsparseError("--cpu_devices must be 1 or more")
+
+
 def set_up_jax(arguments: argparse.Namespace) -> None:
+    """Applies `--cpu_devices` and `--debug`, and shows the log. Call it before using a device."""
     import jax
 
     show_logs()
+    check_cpu_devices(arguments)
     if arguments.cpu_devices is not None:
-        if arguments.cpu_devices < 1:
-            raise DrsparseError("--cpu_devices must be 1 or more")
         jax.config.update("jax_platforms", "cpu")
         jax.config.update("jax_num_cpu_devices", arguments.cpu_devices)
     if arguments.debug:
@@ -57,7 +64,7 @@ def set_up_jax(arguments: argparse.Namespace) -> None:
 
 
 def configured(configure: Callable[..., _Root], arguments: argparse.Namespace) -> _Root:
-    """Calls one of the functions of `tasks.configuration` with what the flags say."""
+    """Returns what `configure`, a function of `tasks.configuration`, builds from the flags."""
     if not arguments.gin_file:
         raise DrsparseError("no config; add one, such as --gin_file=runs/demo.gin")
     return configure(

@@ -16,6 +16,7 @@ _HANDLER = _AboveProgressBars()
 
 
 def show_logs() -> None:
+    """Shows drsparse's log from level INFO on standard error, and silences the libraries'."""
     log = logging.getLogger("drsparse")
     log.addHandler(_HANDLER)
     log.setLevel(logging.INFO)

@@ -64,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _explain(error: BaseException) -> tuple[int, str] | None:
-    """Returns the exit status and the message, unless the error is a fault of drsparse."""
+    """Returns the exit status and the message for an error, or `None` if it is a bug."""
     match error:
         case BrokenPipeError():  # The reader has left.
             return BROKEN_PIPE, ""

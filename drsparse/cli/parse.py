@@ -126,7 +126,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _journal(
     arguments: argparse.Namespace, notation: str, parser: "Parser", documents: Sequence[Document]
 ) -> Iterator[Journal]:
-    """Opens the output. Only a file of several batches is resumed, and no picture is."""
+    """Opens the output, and resumes it if it is a file of several batches that is no picture."""
     is_long = _batch_end(documents, 0) < len(documents)
     if not (is_long and can_resume(arguments.output) and not notation.startswith("svg")):
         with writing(arguments.output) as stream:
@@ -171,7 +171,10 @@ def _in_batches(
 
 
 def _deriver(parser: "Parser", count: int | None) -> Callable[[list[str]], Iterable[_Sentences]]:
-    """Without a `count`, a sentence's derivation is the very one that gave its meaning."""
+    """Returns a function that gives the `count` best derivations of each text's sentences.
+
+    Without a `count`, a sentence's derivation is the very one that gave its meaning.
+    """
     from drsparse.parsers.ccg.parser import CcgParser
 
     if not isinstance(parser, CcgParser):
@@ -182,7 +185,10 @@ def _deriver(parser: "Parser", count: int | None) -> Callable[[list[str]], Itera
 
 
 def _records(results: Iterable[tuple[int, Document, _Sentences]]) -> Iterator[Record]:
-    """An id is the document's, then `.2` for its second sentence, and `#2` for the second best."""
+    """Yields a record for each derivation.
+
+    Its id is the document's, then `.2` for the second sentence, and `#2` for the second best.
+    """
     for number, document, sentences in results:
         name = str(number) if document.id is None else document.id
         if not sentences:
@@ -219,6 +225,7 @@ def _resolved(meaning: Meaning) -> Meaning:
 
 
 def _count(diagnostics: Diagnostics, document: Document, tally: texts.Tally) -> None:
+    """Adds to the tally each kind of trouble that a parse reports."""
     if diagnostics.reason:
         tally.add("left empty", diagnostics.reason, document.path, document.line)
     if diagnostics.dropped:

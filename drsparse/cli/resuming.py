@@ -41,7 +41,10 @@ class Progress(msgspec.Struct, frozen=True):
 
 
 class Journal:
-    """An output stream that stands after `progress.done` inputs. With no folder it saves none."""
+    """An output stream that records in `folder` how much of it is finished.
+
+    It already holds the output of `progress.done` inputs. With no folder, it records nothing.
+    """
 
     def __init__(self, stream: TextIO, progress: Progress, folder: Path | None = None) -> None:
         self.stream, self.progress, self._folder = stream, progress, folder
@@ -58,7 +61,10 @@ class Journal:
 
 
 def can_resume(path: str | None) -> bool:
-    """Whether `path` is a file on a disk. Nothing can be kept beside a pipe or in a bucket."""
+    """Whether output to `path` can be resumed: it must be a file on a disk.
+
+    No record of progress can be kept beside a pipe or in a bucket.
+    """
     if not path or path == STANDARD_STREAM or buckets.in_bucket(path):
         return False
     return Path(path).is_file() or not Path(path).exists()

@@ -14,7 +14,7 @@ import functools
 import json
 import sys
 
-from drsparse.cli.check import add_reading_options
+from drsparse.cli.meaning_flags import add_dialect_flags, add_order_flag
 from drsparse.cli.paths import Input, Output
 from drsparse.files import writing
 from drsparse.garbage import rare_collection
@@ -22,18 +22,13 @@ from drsparse.scoring.report import documents, figures, format_diff, format_repo
 from drsparse.scoring.scorer import Score, score
 
 
-def add_order_option(parser: argparse.ArgumentParser) -> None:
-    does = "pair the meanings as they come, even if their ids or texts differ"
-    parser.add_argument("--by-position", action="store_true", help=does)
-
-
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "predicted", type=Input, metavar="PRED", help="the predictions; - is standard input"
     )
     parser.add_argument("gold", type=Input, metavar="GOLD", help="the gold meanings")
-    add_reading_options(parser)
-    add_order_option(parser)
+    add_dialect_flags(parser)
+    add_order_flag(parser)
     add = parser.add_argument
     flag = functools.partial(add, action="store_true")
     flag("--skip-ill-formed", help="leave ill-formed predictions out; by default they are wrong")

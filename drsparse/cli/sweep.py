@@ -15,7 +15,7 @@ import shlex
 import sys
 
 from drsparse import buckets
-from drsparse.cli.gin_flags import add_gin_flags, search_paths
+from drsparse.cli.gin_flags import add_gin_flags, check_cpu_devices, search_paths
 from drsparse.cli.logs import show_logs
 from drsparse.cli.termination import sigterm_as_interrupt
 from drsparse.errors import DrsparseError
@@ -50,8 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.sweep and not arguments.gin_file:
         raise DrsparseError("no sweep; give a file such as sweeps/ablations.toml, or --gin_file")
-    if arguments.cpu_devices is not None and arguments.cpu_devices < 1:
-        raise DrsparseError("--cpu_devices must be 1 or more")
+    check_cpu_devices(arguments)
     if arguments.jobs < 1:
         raise DrsparseError("--jobs must be 1 or more")
     show_logs()
@@ -99,6 +98,7 @@ def _plan(arguments: argparse.Namespace) -> Plan:
 
 
 def _passed_on(arguments: argparse.Namespace) -> list[str]:
+    """Returns the flags of this command that each of its jobs is given too."""
     names = ("gin_search_paths", "tfds_data_dir", "cpu_devices")
     flags = [f"--{name}={value}" for name in names if (value := getattr(arguments, name))]
     return flags + ["--debug"] * arguments.debug

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def sigterm_as_interrupt() -> Iterator[None]:
+    """Makes SIGTERM raise `KeyboardInterrupt` within the block."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

@@ -21,7 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 def add_text_flags(parser: argparse.ArgumentParser, second: str | None = None) -> None:
-    """Adds `--from`, `--column` and `--id-column`. `second` is what goes with each text."""
+    """Adds `--from`, `--column` and `--id-column`.
+
+    `second` is what the help calls a second column, if each text comes with one.
+    """
     add = parser.add_argument
     layouts = RECORD_LAYOUTS if second else PROSE_LAYOUTS + RECORD_LAYOUTS
     add("--from", dest="layout", choices=layouts, help="how the input is laid out, if unclear")
@@ -37,6 +40,7 @@ def add_language_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def reading(arguments: argparse.Namespace) -> Reading:
+    """Returns how to read a file of texts, as the flags of `add_text_flags` say."""
     return Reading(arguments.layout, tuple(arguments.column), arguments.id_column)
 
 
@@ -91,7 +95,10 @@ class Tally:
 def without_foreign(
     given: Sequence[Document], parser: TextParser[Any], tally: Tally
 ) -> list[Document]:
-    """Empties each document that is not in the parser's language, for results with no `fault`."""
+    """Empties and counts each document that is not in the parser's language.
+
+    It is for results, such as derivations, that cannot themselves say why they are empty.
+    """
     kept = []
     for document in given:
         if fault := parser.language_fault(document.text):

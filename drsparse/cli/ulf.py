@@ -116,7 +116,7 @@ def _is_sentence(argument: str) -> bool:
 
 
 def _records(arguments: argparse.Namespace) -> list[Record]:
-    """One that cannot be read has an `error`."""
+    """Returns the ULFs of the arguments or the input. One that cannot be read has an `error`."""
     reading = texts.reading(arguments)
     records = (
         [] if arguments.inputs else read_records(arguments.input or STANDARD_STREAM, True, reading)
@@ -130,7 +130,7 @@ def _records(arguments: argparse.Namespace) -> list[Record]:
 
 
 def _readable(arguments: argparse.Namespace, tally: texts.Tally) -> list[Record]:
-    """Names and counts the records that cannot be read. Raises if none can."""
+    """Returns all the records, after reporting those that cannot be read. Raises if none can."""
     records = _records(arguments)
     errors = [record.error for record in records if record.error]
     if len(errors) == len(records):
@@ -142,7 +142,7 @@ def _readable(arguments: argparse.Namespace, tally: texts.Tally) -> list[Record]
 
 
 def _ulfs(arguments: argparse.Namespace, tally: texts.Tally) -> Iterator[Ulf | None]:
-    """Ill-typed ULFs are used as far as they can be, with a warning."""
+    """Yields each input's ULF, or `None` if it is unreadable. An ill-typed one gets a warning."""
     for record in _readable(arguments, tally):
         for error in [] if record.error else record.faults()[:1]:
             print(f"warning: {error}", file=sys.stderr)
@@ -192,7 +192,7 @@ def _learn(arguments: argparse.Namespace) -> int:
 
 
 def _parse(arguments: argparse.Namespace, tally: texts.Tally) -> Iterator[str]:
-    """An id is a comment after its ULF."""
+    """Yields a line for each text: its ULF, and then its id as a comment."""
     for tree, identifier in _parsed(arguments, tally):
         comment = f" ; id: {' '.join(identifier.split())}" if identifier else ""
         yield (ulf.write(tree or "") + comment).lstrip()

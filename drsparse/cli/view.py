@@ -13,9 +13,8 @@ import sys
 from pathlib import Path
 
 import drsparse
-from drsparse.cli.check import add_reading_options
+from drsparse.cli.meaning_flags import add_dialect_flags, add_order_flag
 from drsparse.cli.paths import Input, Output
-from drsparse.cli.score import add_order_option
 from drsparse.errors import DrsparseError
 from drsparse.files import display_name, writing
 from drsparse.garbage import rare_collection
@@ -32,8 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="default: report.html, or standard output if piped",
     )
-    add_reading_options(parser)
-    add_order_option(parser)
+    add_dialect_flags(parser)
+    add_order_flag(parser)
     add("--model", metavar="DIR", help="with no files: the parser; default: English")
     add("--port", type=int, metavar="N", help="with no files; default: 8642, or else any free one")
 

@@ -17,6 +17,7 @@ _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOF
 
 
 def file_names(source: Path) -> list[str]:
+    """Returns the path of every file in a folder or an archive."""
     with _opening(source):
         return [name for name, _ in _files(source)]
 
@@ -52,7 +53,7 @@ def _opening(source: Path) -> Iterator[None]:
 
 
 def _files(source: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
-    """Yields each file's path, and what reads it."""
+    """Yields each file's path, and a function that reads it."""
     if source.is_dir():
         for folder, _, names in sorted(os.walk(source.resolve())):
             inside = Path(folder).as_posix()

@@ -43,11 +43,12 @@ class Place(NamedTuple):
 
 
 def passage_text(document: Document, start: int, end: int) -> str:
-    """Returns a stretch of a document, with single spaces. A label's offsets count in this."""
+    """Returns a stretch of a document with single spaces, as the offsets in its label count it."""
     return " ".join(document.text[start:end].split())
 
 
 def checksum(text: str) -> str:
+    """Returns the checksum that shows whether a passage is the text that was labelled."""
     return f"{zlib.crc32(text.encode()):08x}"
 
 
@@ -66,6 +67,7 @@ def places(corpus: str) -> Iterator[tuple[str, Place, list[str]]]:
 
 
 def passages(corpus: str, documents: Mapping[str, Document]) -> Iterator[Labelled]:
+    """Yields a corpus's labelled passages, and raises if `documents` lacks the text of one."""
     for name, place, lines in places(corpus):
         document = documents.get(place.document, Document("", ""))
         if checksum(text := passage_text(document, place.start, place.end)) != place.checksum:

@@ -12,9 +12,6 @@ import tensorflow_datasets as tfds
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 
-# Otherwise TFDS looks for every data set in its public bucket, which holds none of ours.
-tfds.core.utils.gcs_utils._is_gcs_disabled = True
-
 Example: TypeAlias = dict[str, Any]
 
 
@@ -24,7 +21,7 @@ class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type:
     DEFAULT_SOURCE: ClassVar[Path | None] = None
     CREDIT: ClassVar[dict[str, str]] = {}  # TFDS's `homepage` and `citation`.
     IS_EDITED: ClassVar = False  # Whether the source may change while its path does not.
-    bucket: str | None = None  # The data folder that this builder's is a copy of.
+    bucket: str | None = None  # The bucket's folder, if `data_dir` is a local copy of one.
 
     def __init__(self, *, source: str | os.PathLike[str] | None = None, **options: Any) -> None:
         if not importlib.util.find_spec("array_record"):
@@ -37,7 +34,7 @@ class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type:
 
     @property
     def url(self) -> str:
-        """Where to download the corpus from, if it is given no source."""
+        """Where to download the corpus from, if the builder is given no source."""
         raise NotImplementedError
 
     @property
@@ -51,7 +48,7 @@ class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type:
         return type(self)(config=self.builder_config.name, data_dir=data_dir, source=self.source)
 
     def is_offered(self) -> bool:
-        """Whether this config is among those that the corpus's bare name stands for."""
+        """Whether `drsparse data NAME` prepares this config when it is given no config."""
         return True
 
     def is_from_source(self) -> bool:
@@ -78,22 +75,22 @@ class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type:
         self, split: str, examples: Iterable[tuple[int | str, Example]]
     ) -> Iterator[tuple[int | str, Example]]:
         """Passes on a split's keys and examples, and records their hash."""
-        marks = []
+        parts = []
         for key, example in examples:
-            marks.append(self._mark(example))
+            parts.append(self._hashed_bytes(example))
             yield key, example
-        if not marks:
+        if not parts:
             cause = f"no document of the {split} split can be read"
             raise DrsparseError(cause, path=self.source or self.url)
-        self.info.metadata["digests"][split] = self._digest(marks)
+        self.info.metadata["digests"][split] = self._digest(parts)
 
-    def _mark(self, example: Example) -> bytes:
+    def _hashed_bytes(self, example: Example) -> bytes:
         """Returns what an example adds to its split's hash. Stored runs depend on every byte."""
         text, meaning = (value for name, value in example.items() if name != "id")
         return f"{text}\t{meaning}\n".encode()
 
-    def _digest(self, marks: list[bytes]) -> str:
-        return hashlib.sha256(b"".join(marks)).hexdigest()
+    def _digest(self, parts: list[bytes]) -> str:
+        return hashlib.sha256(b"".join(parts)).hexdigest()
 
     def _source_name(self) -> str:
         if not self.source or buckets.in_bucket(self.source):

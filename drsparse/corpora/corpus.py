@@ -22,7 +22,7 @@ from drsparse.corpora import BUILDERS
 from drsparse.corpora.annotated.documents import Document
 from drsparse.corpora.builder import Builder
 from drsparse.corpora.pairs import notation_of
-from drsparse.errors import DrsparseError, suggestion
+from drsparse.errors import DrsparseError, chosen
 from drsparse.files import blaming
 from drsparse.formats import Entry, format_meaning
 from drsparse.formats.notations import find_notation
@@ -39,10 +39,7 @@ _log = logging.getLogger(__name__)
 def builders(name: str, data_dir: str | None, source: str | None = None) -> list[Builder]:
     """Returns the builder that `name/config` names, or for a bare `name` those of every config."""
     corpus, _, config = name.lower().partition("/")
-    if corpus not in BUILDERS:
-        advice = suggestion(corpus, BUILDERS) or f"; choose from {', '.join(BUILDERS)}"
-        raise DrsparseError(f"unknown corpus {corpus!r}{advice}")
-    configs = list(BUILDERS[corpus].builder_configs)
+    configs = list(BUILDERS[chosen("corpus", corpus, BUILDERS)].builder_configs)
     if config and config not in configs:
         raise DrsparseError(f"{corpus} has no config {config!r}; choose from {', '.join(configs)}")
     bucket = data_dir if data_dir and buckets.in_bucket(data_dir) else None
@@ -59,7 +56,10 @@ def builders(name: str, data_dir: str | None, source: str | None = None) -> list
 
 
 def _copied(url: str, config: str) -> Path:
-    """Copies a corpus's whole data sets from a bucket, since training reads them out of order."""
+    """Downloads a corpus's finished data sets from a bucket, and returns the local folder.
+
+    Training reads examples in random order, which is too slow in a bucket.
+    """
     names, folder = buckets.files(url), buckets.scratch() / Path(url).name
     whole = {n.parent for n in map(Path, names) if n.name == _INFO and config in ("", n.parts[0])}
     buckets.download(url, folder, (name for name in names if Path(name).parent in whole))
@@ -121,6 +121,7 @@ class BaseCorpus(abc.ABC):
 
     @functools.cached_property
     def dialect(self) -> Dialect:
+        """The meaning bank whose conventions the training meanings follow."""
         meanings = [entry.meaning for entry in self.entries("train")]
         return (
             dialect_of(meanings) if any(isinstance(m, Clauses) for m in meanings) else Dialect.GMB
@@ -128,6 +129,7 @@ class BaseCorpus(abc.ABC):
 
     @property
     def notation(self) -> str:
+        """The name of the notation that the corpus's meanings are written in."""
         return "term" if self.has("term") else notation_of(self.dialect)
 
     def has(self, field: str) -> bool:
@@ -149,6 +151,7 @@ class Corpus(Settings, BaseCorpus):
 
     @functools.cached_property
     def _builder(self) -> Builder:
+        """The builder of the prepared data. A corpus that ships with drsparse is built now."""
         builder = builders(self.name, self.data_dir)[0]
         if not builder.info.splits:
             if not builder.DEFAULT_SOURCE:
@@ -167,13 +170,17 @@ class Corpus(Settings, BaseCorpus):
 
     @property
     def local_folder(self) -> Path | None:
-        """The folder of all this corpus's configs, if another machine would need a copy of it."""
+        """The folder to copy to another machine for it to train on this corpus.
+
+        It is `None` if the corpus is in a bucket, or ships with drsparse.
+        """
         builder = self._builder
         stays = builder.bucket or builder.DEFAULT_SOURCE
         return None if stays else Path(builder.data_dir_root, builder.name).resolve()
 
     @property
     def release(self) -> str:
+        """The release of the corpus that the data was prepared from."""
         return str(self._builder.info.metadata["release"])
 
     @property

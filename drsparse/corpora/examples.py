@@ -82,6 +82,7 @@ def _checked(entry: Entry, dialect: Dialect | None, path: Path) -> Entry:
 
 
 def _why_unfit(entry: Entry, dialect: Dialect | None) -> str | None:
+    """Returns why an entry cannot be trained on, or `None` if it can."""
     text = entry.text or ""
     if entry.meaning == Clauses() or not text.strip():
         return f"needs both a text and its meaning: {_LAYOUT}"

@@ -88,11 +88,11 @@ class Gmb(Builder):
             metadata["unparsed"] += examples.count(None)
             yield from ((example["id"], example) for example in filter(None, examples))
 
-    def _mark(self, example: Example) -> bytes:
+    def _hashed_bytes(self, example: Example) -> bytes:
         return hashlib.sha256((example["text"] + example["term"]).encode()).digest()
 
-    def _digest(self, marks: list[bytes]) -> str:
-        return super()._digest(sorted(marks))  # Each kind of archive has an order of its own.
+    def _digest(self, parts: list[bytes]) -> str:
+        return super()._digest(sorted(parts))  # Each kind of archive has an order of its own.
 
 
 class GmbDemo(Gmb):
@@ -103,7 +103,7 @@ class GmbDemo(Gmb):
 
 
 def _documents(source: Path, parts: range, needed: tuple[str, ...]) -> Iterator[tuple[str, Files]]:
-    """Yields each document once its files are read, and last those that lack some."""
+    """Yields each document's name and files as soon as they are read, then incomplete ones."""
     pending: dict[str, dict[str, bytes]] = collections.defaultdict(dict)
     done: set[str] = set()
 

@@ -1,8 +1,12 @@
 """Turns the files of one GMB document into examples."""
 
 import contextlib
+import functools
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+from lxml import etree
 
 from drsparse.ccg.formats.gmb import NODES, category_text
 from drsparse.corpora.builder import Example
@@ -24,6 +28,7 @@ SENTENCE_FILES = ("en.raw", "en.tok.off", "en.der.xml")
 DOCUMENT_FILES = (*SENTENCE_FILES, "en.drs.xml")
 NODE_FIELDS = ("rule", "category", "word", "lemma", "pos", "entity", "term")
 _TOKENS_PER_SENTENCE = 1000  # A token's id is this times its sentence, plus its position.
+_ALIGNMENT = re.compile(rb"<indexlist>.*?</indexlist>")
 
 
 class _Token(NamedTuple):
@@ -63,7 +68,7 @@ def read_document(name: str, files: Files) -> list[Example | None]:
 
 
 def _example(name: str, raw: str, tokens: list[_Token], meaning: Element, tree: Element) -> Example:
-    lemmas = {leaf.get("id"): _tag(leaf, "lemma") for leaf in tree.iter("lex")}
+    lemmas = {leaf.get("id"): _tags(leaf).get("lemma", "") for leaf in tree.iter("lex")}
     anchors = read_anchors(meaning)
     return {
         "id": name,
@@ -79,6 +84,7 @@ def _example(name: str, raw: str, tokens: list[_Token], meaning: Element, tree: 
 
 @contextlib.contextmanager
 def _reading(files: Files, name: str) -> Iterator[Element]:
+    """Gives the root of an XML file, and adds the file's name to any error within the block."""
     try:
         yield parse_xml(files[name])
     except DrsparseError as error:
@@ -86,6 +92,7 @@ def _reading(files: Files, name: str) -> Iterator[Element]:
 
 
 def _text(files: Files) -> tuple[str, list[_Token]]:
+    """Returns a document's raw text and its tokens, and raises unless their offsets fit it."""
     raw = decode(files["en.raw"], "en.raw")
     tokens = []
     for number, line in enumerate(split_lines(decode(files["en.tok.off"], "en.tok.off")), 1):
@@ -104,12 +111,13 @@ def _text(files: Files) -> tuple[str, list[_Token]]:
 
 
 def _are_alike(text: str, token: str) -> bool:
-    """A tokeniser may respell spaces and punctuation."""
+    """Whether two spellings differ only in spaces and punctuation, which a tokeniser respells."""
     return text == token or [*filter(str.isalnum, text)] == [*filter(str.isalnum, token)]
 
 
 def _node(node: Element) -> Example:
-    leaf = node.tag == "lex"
+    """Returns the stored fields of one node of a derivation. Only a leaf has a word and a term."""
+    leaf, tags = node.tag == "lex", _tags(node)
     category, meaning = node.find("cat/*"), node.find("sem/*")
     if category is None or meaning is None:
         raise element_error(node, "lacks its <cat> or its <sem>")
@@ -119,15 +127,29 @@ def _node(node: Element) -> Example:
         "category": category_text(category),
         "token_id": _integer(node, "id") if leaf else 0,
         "word": node.findtext("token", "") if leaf else "",
-        "lemma": _tag(node, "lemma"),
-        "pos": _tag(node, "pos"),
-        "entity": _tag(node, "ne") or _tag(node, "namex"),
-        "term": format_term(read_term(meaning)) if leaf else "",
+        "lemma": tags.get("lemma", ""),
+        "pos": tags.get("pos", ""),
+        "entity": tags.get("ne") or tags.get("namex", ""),
+        "term": _lexical_term(meaning) if leaf else "",
     }
 
 
-def _tag(node: Element, kind: str) -> str:
-    return next((tag.text or "" for tag in node.iterchildren("tag") if tag.get("type") == kind), "")
+def _lexical_term(meaning: Element) -> str:
+    """Returns a word's term as text. Most words recur, so each distinct term is read only once."""
+    try:
+        return _term_of_xml(_ALIGNMENT.sub(b"", etree.tostring(meaning, with_tail=False)))
+    except DrsparseError:
+        return format_term(read_term(meaning))  # Now the error has its line in the file.
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _term_of_xml(content: bytes) -> str:
+    return format_term(read_term(parse_xml(content)))
+
+
+def _tags(node: Element) -> dict[str | None, str]:
+    """Returns the first tag of each type that a node has."""
+    return {tag.get("type"): tag.text or "" for tag in node.iterchildren("tag", reversed=True)}
 
 
 def _integer(element: Element, name: str) -> int:

@@ -26,6 +26,7 @@ class PairsBuilder(Builder, skip_registration=True):  # type: ignore[call-arg]
     def _pairs(
         self, split: str, entries: list[Entry], release: str | None = None
     ) -> Iterator[tuple[int, Example]]:
+        """Yields the entries as numbered examples. Those that cannot be read are only noted."""
         metadata = self.info.metadata
         dialect = dialect_of([entry.meaning for entry in entries], release)
         notation = notation_of(Dialect(metadata.setdefault("dialect", dialect.value)))
@@ -39,11 +40,15 @@ class PairsBuilder(Builder, skip_registration=True):  # type: ignore[call-arg]
 
 
 def notation_of(dialect: Dialect) -> str:
+    """Returns the name of the notation that meanings of a dialect are stored in."""
     return "sbn" if dialect is Dialect.SBN else "clf"
 
 
 def with_raw_texts(entries: Iterable[Entry], raw: str, path: object) -> list[Entry]:
-    """Gives clauses the texts that their alignments count characters in: a line each."""
+    """Gives each entry its line of a PMB `.raw` file as its text, and raises if counts differ.
+
+    The alignments of the clauses count characters in those texts.
+    """
     entries, texts = list(entries), split_lines(raw)
     if len(texts) > len(entries):
         texts = list(filter(str.strip, texts))

@@ -27,7 +27,7 @@ class Rows(NamedTuple):
         targets: Sequence[str],
         pack: bool = True,
     ) -> "Rows":
-        """Gives the features `inputs` and `targets` the lengths that have those names."""
+        """Returns rows in which the `inputs` features have `lengths['inputs']`, and so on."""
         if lengths.keys() != {"inputs", "targets"}:
             raise DrsparseError("TASK_FEATURE_LENGTHS must be like {'inputs': 128, 'targets': 512}")
         sides = dict.fromkeys(inputs, lengths["inputs"]) | dict.fromkeys(
@@ -36,6 +36,7 @@ class Rows(NamedTuple):
         return cls(sides, pack)
 
     def fits(self, example: Arrays) -> bool:
+        """Whether no feature of an example is longer than its row."""
         return all(len(example[name]) <= limit for name, limit in self.lengths.items())
 
 
@@ -45,25 +46,25 @@ def batches(
     rows: Rows | None,
     batch_size: int,
     seed: int,
-    lane: int = 0,
-    lanes: int = 1,
+    shard: int = 0,
+    num_shards: int = 1,
 ) -> grain.IterDataset[Arrays]:
-    """Returns one lane's endless batches. They depend on nothing but the arguments.
+    """Returns one shard's endless batches. They depend on nothing but the arguments.
 
     Args:
         records: The examples, by index.
         featurise: Gives the arrays of an example, or `None` to leave it out. Its generator is
             new for each example and epoch.
         rows: What to fit the examples into. With none, they are stacked as they are.
-        batch_size: The rows in each of this lane's batches.
+        batch_size: The rows in each of this shard's batches.
         seed: Decides the order of the examples, which is new in each epoch.
-        lane: Which share of each epoch to read.
-        lanes: How many shares there are.
+        shard: Which part of each epoch to read, from 0.
+        num_shards: Into how many parts each epoch is divided.
     """
     epochs = grain.MapDataset.source(records).shuffle(seed).repeat()
-    examples = in_order(epochs.random_map(featurise, seed=seed)[lane::lanes])
+    examples = in_order(epochs.random_map(featurise, seed=seed)[shard::num_shards])
     if rows:
-        bins = max(_PACKING_BINS // lanes, _FEWEST_BINS)
+        bins = max(_PACKING_BINS // num_shards, _FEWEST_BINS)
         examples = pack_rows(examples, rows.lengths, pack=rows.pack, seed=seed, bins=bins)
     return examples.batch(batch_size)
 
@@ -77,7 +78,10 @@ def each_once(
 
 
 def in_order(examples: Any) -> grain.IterDataset[Arrays]:
-    """Reads examples on the calling thread: more threads would only fight over Python's lock."""
+    """Returns examples as a Grain data set that reads them in order, on the calling thread.
+
+    More threads would only compete for Python's global lock.
+    """
     options = grain.ReadOptions(num_threads=0, prefetch_buffer_size=0)
     return grain.MapDataset.source(examples).to_iter_dataset(options)
 
@@ -92,8 +96,8 @@ def pack_rows(
 ) -> grain.IterDataset[Arrays]:
     """Fits examples into padded rows.
 
-    Features whose names start alike, as `encoder_...`, are in step. Each such group gains
-    `encoder_segment_ids`, from 1, and `encoder_positions`, from 0 in each example.
+    Features with one prefix, such as `encoder_`, must have one length in each example. Each such
+    group gains `encoder_segment_ids`, from 1, and `encoder_positions`, from 0 in each example.
     """
     leaders = {name.partition("_")[0]: name for name in reversed(list(lengths))}
 

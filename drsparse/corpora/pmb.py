@@ -58,7 +58,7 @@ class Pmb(PairsBuilder):
         return f"https://pmb.let.rug.nl/releases/{name}{self._release}.zip"
 
     def is_offered(self) -> bool:
-        """A source offers what it holds, and a download the newest release."""
+        """Whether the source holds this config or, with no source, it is of the newest release."""
         if self.source is None:
             return self._release == _SBN_RELEASE
         places = _survey(buckets.local_once(str(self.source)))
@@ -105,7 +105,10 @@ def _survey(source: Path) -> dict[_Place, str]:
 
 @functools.lru_cache(maxsize=1)
 def _survey_at(source: Path, version: int) -> dict[_Place, str]:
-    """Finds the files by their names. The release is the last one that their path names."""
+    """Returns the path of each PMB file in a source, under its config and split.
+
+    A file's release is the last one that its path names. `version` only keys the cache.
+    """
     found: dict[_Place, str] = {}
     for path in file_names(source):
         if not (match := (sbn := _SBN.search(path)) or _CLAUSES.search(path)):

@@ -39,7 +39,7 @@ class PmbTags(Builder):
             raise DrsparseError("holds no train.conll", path=source)
         return splits
 
-    def _mark(self, example: Example) -> bytes:
+    def _hashed_bytes(self, example: Example) -> bytes:
         return repr(example).encode()
 
 

@@ -25,13 +25,16 @@ class Sentence(NamedTuple):
 
 
 def sentences(corpus: Corpus, split: str) -> list[Sentence]:
-    """Returns a split in the order of its ids. A word's `pos` is, in the PMB, its semantic tag."""
+    """Returns a split's sentences, ordered by id. In the PMB a word's `pos` is its semantic tag."""
     has_tags_only = corpus.has("categories")
     fields = ["words", "classes", "categories"] if has_tags_only else _NODE
     records = sorted(corpus.split(split, ["id", *fields]), key=lambda record: record["id"])
     rows = (zip(*(record[field] for field in fields), strict=True) for record in records)
     if has_tags_only:
-        return [Sentence([_node(LEXICAL, c, w, "", k, "")[0] for w, k, c in own]) for own in rows]
+        return [
+            Sentence([_leaf(category, word, pos=pos) for word, pos, category in own])
+            for own in rows
+        ]
     trees = (from_preorder([_node(*row) for row in own]) for own in rows)
     return [Sentence(tree.leaves(), tree) for tree in trees]
 
@@ -39,9 +42,12 @@ def sentences(corpus: Corpus, split: str) -> list[Sentence]:
 def _node(
     rule: str, category: str, word: str, lemma: str, pos: str, term: str
 ) -> tuple[Derivation, int]:
-    if rule != LEXICAL:
-        return Derivation(rule, parse_category(category)), 1 + (rule in BINARY_RULES)
-    tags = ("lemma", lemma), ("pos", pos)
-    return Derivation(
-        rule, parse_category(category), (), word, tags, _term(term) if term else None
-    ), 0
+    """Returns a stored node without its children, and how many children it has."""
+    if rule == LEXICAL:
+        return _leaf(category, word, lemma, pos, term), 0
+    return Derivation(rule, parse_category(category)), 1 + (rule in BINARY_RULES)
+
+
+def _leaf(category: str, word: str, lemma: str = "", pos: str = "", term: str = "") -> Derivation:
+    tags, meaning = (("lemma", lemma), ("pos", pos)), _term(term) if term else None
+    return Derivation(LEXICAL, parse_category(category), (), word, tags, meaning)

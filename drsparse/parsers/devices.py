@@ -36,7 +36,7 @@ class OnDevices:
         self._run = jax.jit(run, static_argnums=0, static_argnames=static)
 
     def __call__(self, params: Any, *stacks: Any, **static: Any) -> Any:
-        """Takes and returns arrays whose first axis is as long as the devices in use: 1, or all."""
+        """Runs the function on stacked batches: either one batch, or one for each device."""
         return self._run(len(jax.tree.leaves(stacks)[0]), params, *stacks, **static)
 
     def map(self, params: Any, batches: Sequence[Any]) -> list[Any]:
@@ -45,9 +45,10 @@ class OnDevices:
 
 
 def map_stacks(run: Callable[[Any, Any], Any], params: Any, batches: Sequence[Any]) -> list[Any]:
-    """Gives `run` stacks of batches that have one shape, and returns each batch's result in order.
+    """Returns the result of `run(params, stack)` for each batch, in order.
 
-    Batches that would leave most of the devices idle go to the first device, one at a time.
+    Batches of one shape are stacked, one for each device. Those that would leave most of the
+    devices idle go to the first device, one at a time.
     """
     count, by_shape = jax.local_device_count(), collections.defaultdict(list)
     for index, batch in enumerate(batches):

@@ -62,6 +62,7 @@ def digest(folder: Path) -> str:
 
 
 def write_settings(folder: Path, parser: str, settings: Any, indent: int = 2) -> None:
+    """Writes a model's JSON. `parser` names the kind of model that the `settings` are for."""
     content = {"format_version": FORMAT_VERSION, "parser": parser, "settings": settings}
     encoded = msgspec.json.encode(content)
     folder.mkdir(parents=True, exist_ok=True)
@@ -89,6 +90,7 @@ def read_header(folder: Path) -> Header:
 
 
 def read_settings(folder: Path, parser: str, kind: type[_Settings]) -> _Settings:
+    """Returns a model's settings as `kind`, and raises unless it is a model of that `parser`."""
     header = read_header(folder)
     if header.parser != parser:
         raise DrsparseError(f"holds a model of kind {header.parser!r}, not {parser!r}", path=folder)
@@ -107,6 +109,7 @@ def write_weights(folder: buckets.Location, params: Any, facts: dict[str, Any]) 
 
 
 def read_weights(folder: Path) -> Any:
+    """Returns a model's nested parameters, with any 8-bit matrices restored to floats."""
     with _open_weights(folder) as weights:
         arrays = weights.get_tensors()
     for name in [name for name in arrays if name.endswith(_SCALE)]:
@@ -115,7 +118,10 @@ def read_weights(folder: Path) -> Any:
 
 
 def quantise(matrix: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
-    """Returns 8-bit integers, and the scale of each line along `axis` that they stand times."""
+    """Returns a matrix as 8-bit integers, and the scales to multiply them by.
+
+    The values along `axis` share a scale.
+    """
     scales = np.maximum(np.abs(matrix).max(axis, keepdims=True), 1e-12).astype(np.float32) / 127
     return np.round(matrix / scales).astype(np.int8), scales
 

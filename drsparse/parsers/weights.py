@@ -38,6 +38,7 @@ class Weights:
         self._params, self._is_on_device = params, False
 
     def on_device(self) -> Any:
+        """Returns the arrays on the device, and raises in a process that was forked too late."""
         if _jax_process not in (None, os.getpid()):
             raise DrsparseError(_FORKED)
         if not self._is_on_device:

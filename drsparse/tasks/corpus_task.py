@@ -27,7 +27,9 @@ _Examples = TypeVar("_Examples")
 
 @dataclasses.dataclass(frozen=True)
 class CorpusTask(Settings, Task[Prepared]):
-    """A subclass writes `prepare`, `features`, `init`, `loss` and `evaluate`.
+    """A task that trains on a corpus.
+
+    A subclass writes `prepare`, `features`, `init`, `loss` and `evaluate`.
 
     The prepared value is stored as JSON, and read back as the type that `prepare` is annotated to
     return. For a value that JSON cannot hold, write `store` and `load` too.
@@ -90,11 +92,12 @@ class CorpusTask(Settings, Task[Prepared]):
 
 
 def write_examples(folder: Path, examples: object) -> None:
-    """Hands examples that were slow to make, such as aligned ones, to the run's other processes."""
+    """Stores examples that were slow to make in a model's folder, for the run's other processes."""
     (file := folder / _EXAMPLES).parent.mkdir(exist_ok=True)
     with replacing(file) as partial:
         partial.write_bytes(msgspec.msgpack.encode(examples, enc_hook=lambda number: number.item()))
 
 
 def read_examples(folder: Path, kind: type[_Examples]) -> _Examples:
+    """Returns the examples that `write_examples` stored, as `kind`."""
     return msgspec.msgpack.decode((folder / _EXAMPLES).read_bytes(), type=kind)

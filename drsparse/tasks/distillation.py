@@ -85,6 +85,7 @@ class Distiller(Settings):
             return directory.read_facts(target)
 
     def _load(self) -> tuple[Bert, Codec, Any, str]:
+        """Returns the encoder's network, codec and weights, and a text that identifies them."""
         if any(Path(name).name == directory.SETTINGS for name in buckets.files(self.encoder)):
             folder = directory.find(self.encoder)
             origin = f"{self.encoder} at step {directory.read_facts(folder)['step']}"
@@ -109,12 +110,14 @@ class Distiller(Settings):
         for record in self.corpus.split("train", ("id", "text", "term")):
             text = np.array(codec.source(record["text"]).ids, np.int32)
             terms = term_windows(codec, record, length) if self.targets else []
-            for ids in [*np.array_split(text, -(-len(text) // length)), *(ids for ids, _ in terms)]:
+            for ids in [*np.array_split(text, -(-len(text) // length)), *(w.ids for w in terms)]:
                 yield {"encoder_tokens": ids}
 
     def _add_up(
         self, bert: Bert, params: Any, sequences: list[Any]
     ) -> tuple[np.ndarray, np.ndarray]:
+        """Returns each token's summed states in every pooling, and how often it occurs."""
+
         @functools.partial(jax.jit, donate_argnums=1)
         def add(params: Any, totals: Array, batch: Mapping[str, Array]) -> Array:
             states = layer_states(bert, params, batch).astype(jnp.float32)
@@ -142,12 +145,12 @@ def min_max(vectors: Float[np.ndarray, "tokens width"], bound: float) -> np.ndar
 
 @dataclasses.dataclass(frozen=True)
 class DistilledEmbedding(Settings, Start):
-    """Distilled vectors as the embedding. A token that has none keeps its random vector.
+    """Initialises the embedding with distilled vectors. A token without one stays random.
 
     Attributes:
         model_dir: The MODEL_DIR of `drsparse distil`.
-        bound: What each vector is scaled to, either way. By default, 1 / √width, which is the
-            deviation of the random ones.
+        bound: Each vector is scaled to run from `-bound` to `bound`. By default, 1 / √width, which
+            is the standard deviation of the random ones.
     """
 
     model_dir: str

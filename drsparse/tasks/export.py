@@ -55,7 +55,7 @@ def export(
 
 
 def _check(folder: Path) -> None:
-    """Raises unless the model's files are whole: a parser's must be read as they are to parse."""
+    """Raises if a model's files are damaged. A parser's are checked by loading them."""
     read_facts(folder)
     match kind := read_header(folder).parser:  # Only the code for this kind is imported.
         case "ccg" | "lexical" | "seq2seq":

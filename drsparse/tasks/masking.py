@@ -1,6 +1,7 @@
 """Hides the tokens of chosen types in a term, for a masked language model to recover."""
 
 import dataclasses
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,12 @@ KINDS = (*(str(kind) for kind in Type if kind is not Type.CONSTANT), *_CLASSES)
 _GROUPS = {"any": KINDS, "constant": _CLASSES} | {kind: (kind,) for kind in KINDS}
 _NO_KIND = -1
 
-Window = tuple[np.ndarray, np.ndarray]  # Token ids, and the index of each one's kind.
+
+class Window(NamedTuple):
+    """A stretch of a term: its token ids, and for each the index of its kind in `KINDS`."""
+
+    ids: np.ndarray
+    kinds: np.ndarray
 
 
 def mask_id(codec: Codec) -> int:
@@ -28,14 +34,14 @@ def mask_id(codec: Codec) -> int:
 
 
 def windows(codec: Codec, term: Term, length: int) -> list[Window]:
-    """Returns a term's ids and their kinds, in as few even stretches as fit rows of `length`."""
+    """Encodes a term, and cuts it into the fewest even windows that fit rows of `length`."""
     target = codec.encode(to_tokens(term), codec.source(""))
     names = zip(target.types[:-1], target.classes, strict=False)
     kinds = [KINDS.index(constant.name if constant else str(kind)) for kind, constant in names]
     start, end = codec.vocabulary.start_ids, [codec.vocabulary.end_id]
     count = -(-len(kinds) // (length - len(start + end)))
     return [
-        (
+        Window(
             np.array([*start, *ids, *end], np.int32),
             np.pad(own, (len(start), 1), constant_values=_NO_KIND),
         )
@@ -64,7 +70,7 @@ class Masking(Settings):
                 advice = suggestion(name, _GROUPS) or f"; choose from {', '.join(_GROUPS)}"
                 raise DrsparseError(f"cannot mask the unknown type or class {name!r}{advice}")
 
-    def apply(self, codec: Codec, window: Window, chance: np.random.Generator) -> Arrays | None:
+    def apply(self, codec: Codec, window: Window, rng: np.random.Generator) -> Arrays | None:
         """Returns the arrays of one example, or `None` if it has nothing to hide."""
         ids, kinds = window
         wanted = [KINDS.index(kind) for name in self.kinds for kind in _GROUPS[name]]
@@ -72,11 +78,11 @@ class Masking(Settings):
         if not len(candidates):
             return None
         count = min(max(1, round(self.share * len(candidates))), self.most)
-        places = np.sort(chance.choice(candidates, count, replace=False)).astype(np.int32)
-        fate, tokens = chance.random(count), ids.copy()
+        places = np.sort(rng.choice(candidates, count, replace=False)).astype(np.int32)
+        draws, tokens = rng.random(count), ids.copy()
         tokens[places] = np.select(
-            [fate < 0.8, fate < 0.9],
-            [mask_id(codec), chance.integers(1, codec.size, count)],
+            [draws < 0.8, draws < 0.9],
+            [mask_id(codec), rng.integers(1, codec.size, count)],
             ids[places],
         )
         return {

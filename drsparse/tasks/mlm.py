@@ -39,6 +39,8 @@ _EVALUATION_ROWS = 8
 
 
 class Mlm(NamedTuple):
+    """A masked language model without its weights: the network, and the codec of its tokens."""
+
     bert: Bert
     codec: Codec
 
@@ -57,7 +59,12 @@ def read_mlm(folder: Path) -> Mlm:
 
 def term_windows(codec: Codec, record: Mapping[str, str], length: int) -> list[masking.Window]:
     """Returns `masking.windows` of a record's term, or none if the codec cannot write it."""
-    term = gold_term(record)
+    return _windows(codec, record["id"], record["term"], length)
+
+
+@functools.lru_cache(maxsize=1 << 13)  # Only the masks differ from one epoch to the next.
+def _windows(codec: Codec, name: str, written: str, length: int) -> list[masking.Window]:
+    term = gold_term({"id": name, "term": written})
     return masking.windows(codec, term, length) if codec.can_write(to_tokens(term)) else []
 
 
@@ -67,7 +74,7 @@ class MlmTask(CorpusTask[Mlm]):
 
     Attributes:
         terms: `whole` for the corpus's own, of sentences or documents; `words` for lexical ones.
-        length: The length of a row. Each epoch takes one stretch of a longer term, by chance.
+        length: The length of a row. Each epoch takes one random window of a longer term.
         pretrained_model: A BERT to start from, by its name on the hub or its folder.
     """
 
@@ -100,6 +107,7 @@ class MlmTask(CorpusTask[Mlm]):
         return read_mlm(folder)
 
     def records(self, split: str) -> Any:
+        """Returns the `id` and the `term` of each example of a split."""
         if self.terms == "whole":
             return self.corpus.split(split, ("id", "term"))
         records = self.corpus.split(split, ("id", "derivation/term"))
@@ -108,8 +116,9 @@ class MlmTask(CorpusTask[Mlm]):
     def _masked(
         self, codec: Codec, record: Mapping[str, str], rng: np.random.Generator
     ) -> list[pipeline.Arrays]:
-        stretches = term_windows(codec, record, self.length)
-        return list(filter(None, (self.masking.apply(codec, part, rng) for part in stretches)))
+        """Returns a masked example for each window of a record's term that has tokens to mask."""
+        windows = term_windows(codec, record, self.length)
+        return list(filter(None, (self.masking.apply(codec, window, rng) for window in windows)))
 
     def examples(self, prepared: Mlm) -> Any:
         return self.records("train")
@@ -154,18 +163,20 @@ class MlmTask(CorpusTask[Mlm]):
         batches = list(pipeline.each_once(masked, lengths, _EVALUATION_ROWS))
 
         def measure(own: Sequence[pipeline.Arrays]) -> list[Measures]:
-            return list(jax.tree.map(float, _measurer(prepared.bert).map(params, own)))
+            return list(jax.tree.map(float, _compiled_loss(prepared.bert).map(params, own)))
 
         return means(hosts.shared_out(batches, measure))
 
 
 @functools.lru_cache(maxsize=1)
-def _measurer(bert: Bert) -> OnDevices:
+def _compiled_loss(bert: Bert) -> OnDevices:
     return OnDevices(lambda params, batch: _loss(bert, params, batch, None))
 
 
 def _loss(bert: Bert, params: Any, batch: Mapping[str, Array], key: Array | None) -> Measures:
+    """Returns the cross-entropy and the accuracy of the masked tokens, in all and by kind."""
     segments, kinds = batch["masked_segment_ids"], batch["masked_kinds"]
+    # A masked token's place counts from the start of its example, which packing has moved.
     starts = segment_mask(segments, batch["encoder_segment_ids"]).argmax(axis=-1)
     logits: Array = bert.apply(  # type: ignore[assignment]
         {"params": params},

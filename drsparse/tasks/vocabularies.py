@@ -22,6 +22,8 @@ _TOKENIZER = "tokenizer.json"
 
 
 class VocabularySource(abc.ABC):
+    """Supplies a task's vocabulary, either pretrained or learnt from the corpus."""
+
     @abc.abstractmethod
     def build(self, words: Iterable[str]) -> Vocabulary:
         """Returns a vocabulary for a corpus that has these words."""

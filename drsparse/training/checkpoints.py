@@ -3,6 +3,7 @@
 import contextlib
 import textwrap
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import orbax.checkpoint as ocp
 
@@ -10,6 +11,16 @@ from drsparse.errors import DrsparseError, storage_failure
 from drsparse.training.feed import Position
 from drsparse.training.step import State
 from drsparse.training.stopping import uninterrupted
+
+# The key of the positions of the input's shards. Version 1 had one shard, and stored only that.
+_SHARDS = "lanes"
+
+
+class Checkpoint(NamedTuple):
+    """What a run resumes from: its state, and the position of each shard of its input."""
+
+    state: State
+    positions: list[Position]
 
 
 class Checkpoints:
@@ -27,13 +38,13 @@ class Checkpoints:
         self._manager = ocp.CheckpointManager(folder, options=options)
 
     def save(self, step: int, state: State, positions: list[Position]) -> None:
-        position = ocp.args.JsonSave({"lanes": positions})
+        position = ocp.args.JsonSave({_SHARDS: positions})
         parts = ocp.args.Composite(state=ocp.args.StandardSave(state), position=position)
         with self._saving():
             self._manager.save(step, args=parts)
 
-    def restore(self, shapes: State) -> tuple[State, list[Position]] | None:
-        """Returns the latest state, laid out as `shapes` says, and each lane's position."""
+    def restore(self, shapes: State) -> Checkpoint | None:
+        """Returns the latest checkpoint, if there is one, with its state laid out as `shapes`."""
         if (step := self._manager.latest_step()) is None:
             return None
         parts = {"state": ocp.args.StandardRestore(shapes), "position": ocp.args.JsonRestore()}
@@ -47,7 +58,7 @@ class Checkpoints:
                 path=self._manager.directory / str(step),
             ) from None
         position = restored["position"]
-        return restored["state"], position.get("lanes", [position])  # Version 1 had one lane.
+        return Checkpoint(restored["state"], position.get(_SHARDS, [position]))
 
     def close(self) -> None:
         """Waits for the last save."""
@@ -56,7 +67,10 @@ class Checkpoints:
 
     @contextlib.contextmanager
     def _saving(self) -> Iterator[None]:
-        """Ctrl-C would leave Orbax's threads waiting for one another, so it comes afterwards."""
+        """Defers Ctrl-C to the end of the block, and turns a full disk into a `DrsparseError`.
+
+        An interrupt in mid-save would leave Orbax's threads waiting for one another.
+        """
         try:
             with uninterrupted():
                 yield

@@ -1,4 +1,4 @@
-"""Has gin read files and bindings as t5x does, and refuses the slips that gin lets through."""
+"""Reads gin files and bindings as t5x does, and refuses mistakes that gin would accept."""
 
 import contextlib
 import importlib
@@ -50,6 +50,8 @@ class _Statement(NamedTuple):
 
 
 class _Uses(config_parser.ParserDelegate):
+    """Records the macros and the scopes that gin's parser meets in a value."""
+
     def __init__(self) -> None:
         self.macros: list[str] = []
         self.scopes: list[str] = []
@@ -153,7 +155,10 @@ class Config:
             gin.config._FILE_READERS = theirs
 
     def _failed_import(self) -> tuple[str, int] | None:
-        """Gin does not say which of its lines imported a module that has a syntax error."""
+        """Returns the file and line of the first import that did not load.
+
+        Gin does not give them when the module has a syntax error.
+        """
         for source, parsed, *_ in self._statements:
             is_import = isinstance(parsed, config_parser.ImportStatement)
             if is_import and parsed.module not in (*sys.modules, "__gin__.dynamic_registration"):
@@ -161,7 +166,10 @@ class Config:
         return None
 
     def _check_macros_and_scopes(self) -> None:
-        """Gin accepts a macro or a scope that nothing uses, which is how a misspelt one looks."""
+        """Raises if a macro is used but not set, or if a macro or a scope is set but not used.
+
+        Gin accepts these, though they are how a misspelt name looks.
+        """
         used = {name for each in self._statements for name in each.macros}
         scopes = {name for each in self._statements for name in each.scopes}
         bindings = [

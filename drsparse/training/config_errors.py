@@ -1,4 +1,4 @@
-"""Turns what gin raises into one line, with the place of the slip and the nearest valid name."""
+"""Turns an error from gin into one line, with the mistake's place and the nearest valid name."""
 
 import importlib
 import inspect
@@ -17,7 +17,7 @@ _MOST_OPTIONS = 30
 
 
 def unknown(what: str, name: str, known: Collection[str], advice: str = "") -> str:
-    """Returns the complaint about a name, or nothing if it is known."""
+    """Returns the message that `name` is an unknown gin `what`, or `''` if it is among `known`."""
     if name in known:
         return ""
     options = f"; choose from {', '.join(sorted(known))}" * (0 < len(known) <= _MOST_OPTIONS)
@@ -60,7 +60,7 @@ def parsing_cause(error: Exception) -> str:
 
 
 def building_error(error: Exception) -> DrsparseError:
-    """Returns the complaint about a config whose classes could not be made."""
+    """Returns the `DrsparseError` to raise for a config whose classes could not be made."""
     said = first_line(error)
     if isinstance(error, DrsparseError):
         return DrsparseError(error.cause)
@@ -71,7 +71,7 @@ def building_error(error: Exception) -> DrsparseError:
 
 
 def of_users_code(error: Exception) -> str:
-    """Returns an error with its place, if a module that is not installed raised it."""
+    """Returns an error as `file:line: message` if the user's own code raised it, or else `''`."""
     if isinstance(error, SyntaxError) and str(error.filename).endswith(".py"):
         return f"{error.filename}:{error.lineno}: SyntaxError: {error.msg}"
     frames = _frames_of_user(error)

@@ -28,6 +28,7 @@ def _worst(array: Array) -> Array:
 
 
 def _kind(array: Any) -> int:
+    """Returns `_NAN` if an array holds a NaN, else `_INFINITE` if it holds an infinity, else 0."""
     return int(_worst(array)) if jnp.issubdtype(array.dtype, jnp.floating) else 0
 
 
@@ -42,7 +43,7 @@ def first_non_finite(tree: Any) -> str | None:
 
 
 def explain(loss: Callable[[Any, Any], Array], params: Any, batch: Mapping[str, Array]) -> str:
-    """Returns what spoils `loss(params, batch)` or its gradient, or nothing if both are finite."""
+    """Says what makes `loss(params, batch)` or its gradient not finite, or returns `''`."""
     if name := first_non_finite(params):
         return f"the step before left the parameter {name} not finite"
     if name := first_non_finite(batch):
@@ -61,7 +62,7 @@ def explain(loss: Callable[[Any, Any], Array], params: Any, batch: Mapping[str, 
 
 
 def _origins(function: Callable[..., Any], *arguments: Any) -> list[_Origin | None]:
-    """Runs a function an operation at a time, and returns the origin of each spoilt result.
+    """Runs a function one operation at a time, and returns each non-finite result's origin.
 
     `jax_debug_nans` would stop at the first NaN, even at one that a mask hides, and it cannot tell
     the infinity that caused a NaN from those that masks are made of.
@@ -97,6 +98,7 @@ def _is_finite_constant(var: Any) -> bool:
 
 
 def _place(origin: _Origin) -> str:
+    """Says which operation an origin is, in which module and on which line."""
     equation, where = origin.equation, origin.equation.source_info
     name = equation.params.get("name") or equation.primitive.name
     stack = str(where.name_stack)

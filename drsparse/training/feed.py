@@ -1,7 +1,8 @@
 """Reads one host's rows of each batch, so that the batch is the same on any number of hosts.
 
-A batch is made of lanes. Each is a stream of its own share of the examples, and has its own
-position. A host reads the lanes that its devices need, and a checkpoint keeps every position.
+The examples are divided into shards. Each is a stream with its own position, and fills its own rows
+of every batch. A host reads the shards that its devices need, and a checkpoint keeps every
+position.
 """
 
 import contextlib
@@ -10,7 +11,7 @@ import math
 import signal
 from collections.abc import Callable, Iterator, Mapping
 from multiprocessing import resource_tracker
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import gin
 import grain
@@ -21,15 +22,24 @@ from drsparse.training import hosts
 from drsparse.training.task import PreparedTask
 
 Position: TypeAlias = dict[str, Any]
-Rows: TypeAlias = dict[str, np.ndarray]
+Batch: TypeAlias = dict[str, np.ndarray]
 
-_MOST_LANES = 16
-_FEWEST_ROWS = 4  # In a lane, since each has bins of its own to fill before it starts.
-_ROWS_AHEAD = 256  # A lane packs in bursts, and this covers the wait for one.
+_MOST_SHARDS = 16
+_FEWEST_ROWS = 4  # In a shard, since each has bins of its own to fill before it starts.
+_ROWS_AHEAD = 256  # A shard packs in bursts, and this covers the wait for one.
 
 
-def lane_count(batch_size: int) -> int:
-    return math.gcd(batch_size, _FEWEST_ROWS * _MOST_LANES) // _FEWEST_ROWS or 1
+class _Part(NamedTuple):
+    """One shard's rows of a batch, and its position after them."""
+
+    shard: int
+    position: Position
+    rows: Batch
+
+
+def shard_count(batch_size: int) -> int:
+    """Returns how many shards a new run has: as many as divide a batch, within the limits."""
+    return math.gcd(batch_size, _FEWEST_ROWS * _MOST_SHARDS) // _FEWEST_ROWS or 1
 
 
 class Feed:
@@ -37,8 +47,8 @@ class Feed:
 
     Args:
         rows: Which rows of each batch this host's devices hold.
-        positions: Where each lane had got to, if the run resumes.
-        workers: How many processes read the lanes. With none, a thread does.
+        positions: Where each shard had got to, if the run resumes.
+        workers: How many processes read the shards. With none, a thread does.
     """
 
     def __init__(
@@ -50,20 +60,20 @@ class Feed:
         positions: list[Position] | None,
         workers: int,
     ) -> None:
-        count = len(positions) if positions else lane_count(batch_size)
+        count = len(positions) if positions else shard_count(batch_size)
         size = batch_size // count
-        lanes = range(rows.start // size, -(-rows.stop // size))
+        shards = range(rows.start // size, -(-rows.stop // size))
         self._rows = slice(rows.start % size, rows.start % size + len(rows))
         self._positions: dict[int, Position] = {}
         source = _in_worker(task) if workers else lambda: task
-        groups = np.array_split(np.array(lanes), min(max(workers, 1), len(lanes)))
+        groups = np.array_split(np.array(shards), min(max(workers, 1), len(shards)))
         ahead = max(4, _ROWS_AHEAD // len(rows))
         self._readers = []
         if workers:
             resource_tracker.ensure_running()  # Starting it would lift the mask below.
         for group in groups:
-            starts = {lane: positions[lane] if positions else None for lane in group.tolist()}
-            own: Any = _Lanes(source, size, seed, count, starts)
+            starts = {n: positions[n] if positions else None for n in group.tolist()}
+            own: Any = _Shards(source, size, seed, count, starts)
             if workers:
                 own = own.mp_prefetch(grain.MultiprocessingOptions(num_workers=1))
             own = grain.experimental.ThreadPrefetchIterDataset(own, prefetch_buffer_size=ahead)
@@ -76,24 +86,25 @@ class Feed:
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
-    def __next__(self) -> Rows:
+    def __next__(self) -> Batch:
         parts = [part for reader in self._readers for part in next(reader)]
-        self._positions = {lane: position for lane, position, _ in parts}
-        return jax.tree.map(lambda *x: np.concatenate(x)[self._rows], *(p[2] for p in parts))
+        self._positions = {part.shard: part.position for part in parts}
+        return jax.tree.map(lambda *x: np.concatenate(x)[self._rows], *(p.rows for p in parts))
 
     def positions(self) -> list[Position]:
-        """Returns where every lane is, after the last batch. All hosts must ask together."""
+        """Returns where every shard is, after the last batch. All hosts must ask together."""
         every = dict(pair for own in hosts.gather(list(self._positions.items())) for pair in own)
-        return [every[lane] for lane in sorted(every)]
+        return [every[shard] for shard in sorted(every)]
 
     def close(self) -> None:
+        """Stops the threads and the processes that read ahead."""
         while self._readers:
             self._readers.pop().close()
         gc.collect()  # Grain's iterators fail noisily if they last until Python exits.
 
 
 def _in_worker(prepared: PreparedTask) -> Callable[[], PreparedTask]:
-    """Returns what loads the task in another process. Only its settings and the gin are sent."""
+    """Returns a function that loads the task in another process, from its settings and gin."""
     task, folder, config = prepared.task, prepared.folder, gin.config_str()
 
     def loaded() -> PreparedTask:
@@ -105,8 +116,11 @@ def _in_worker(prepared: PreparedTask) -> Callable[[], PreparedTask]:
     return loaded
 
 
-class _Lanes(grain.IterDataset[Any]):
-    """Yields the next rows of some lanes. Each comes with its position, so none need be asked."""
+class _Shards(grain.IterDataset[Any]):
+    """Yields the next rows of some shards, each with its position.
+
+    So the trainer knows the positions of the batch that it has, however far ahead a worker reads.
+    """
 
     def __init__(
         self,
@@ -122,20 +136,22 @@ class _Lanes(grain.IterDataset[Any]):
     def __iter__(self) -> grain.DatasetIterator[Any]:
         return _Stateless(self._read())
 
-    def _read(self) -> Iterator[list[tuple[int, Position, Rows]]]:
+    def _read(self) -> Iterator[list[_Part]]:
         task, streams = self._task(), {}
         with contextlib.ExitStack() as stack:
-            for lane, start in self._starts.items():
-                stream = iter(task.batches(*self._settings, lane, self._count))
-                streams[lane] = stack.enter_context(contextlib.closing(stream))
+            for shard, start in self._starts.items():
+                stream = iter(task.batches(*self._settings, shard, self._count))
+                streams[shard] = stack.enter_context(contextlib.closing(stream))
                 if start:
                     stream.set_state(start)
             while True:
-                rows = {lane: next(stream) for lane, stream in streams.items()}
-                yield [(lane, streams[lane].get_state(), rows[lane]) for lane in streams]
+                rows = {shard: next(stream) for shard, stream in streams.items()}
+                yield [_Part(shard, streams[shard].get_state(), rows[shard]) for shard in streams]
 
 
 class _Stateless(grain.DatasetIterator[Any]):
+    """Wraps a plain iterator for Grain's prefetching. It has no position of its own to save."""
+
     def __init__(self, items: Iterator[Any]) -> None:
         super().__init__()
         self._items = items

@@ -1,4 +1,4 @@
-"""What the processes of a multi-host job tell one another. All must call these in one order."""
+"""Communication between the hosts of a job. Every host must make the same calls in order."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import jax
 import msgspec
 import numpy as np
-from jax._src import distributed
+from jax._src import distributed  # No public function gives the coordinator's number for a host.
 from jax.experimental import multihost_utils
 
 from drsparse.errors import DrsparseError
@@ -34,7 +34,7 @@ def is_leader() -> bool:
 
 
 def gather(value: Any) -> list[Any]:
-    """Returns every host's value, which must be of the kinds that JSON has, in order."""
+    """Sends a JSON-like value to all hosts, and returns every host's, in the hosts' order."""
     if jax.process_count() == 1:
         return [value]
     content = np.frombuffer(msgspec.msgpack.encode(value), np.uint8)
@@ -61,14 +61,17 @@ def on_leader(action: Callable[[], _Item]) -> _Item:
 
 
 def shared_out(items: Sequence[_Item], work: Callable[[Sequence[_Item]], list[Any]]) -> list[Any]:
-    """Has each item worked on by one host, and returns all the results in order."""
+    """Divides `items` among the hosts, runs `work` on each share, and returns all results.
+
+    They are in the order of `items`, on every host.
+    """
     hosts = jax.process_count()
     parts = gather(work(items[jax.process_index() :: hosts]))
     return [parts[index % hosts][index // hosts] for index in range(len(items))]
 
 
 def whole(arrays: Any) -> Any:
-    """Returns sharded arrays in this host's memory."""
+    """Gathers sharded arrays, and returns them whole in this host's memory."""
     if jax.process_count() == 1:
         return jax.device_get(arrays)
     return multihost_utils.process_allgather(arrays, tiled=True)

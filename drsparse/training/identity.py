@@ -1,4 +1,4 @@
-"""What must stay the same for a run to resume, as texts under dotted names."""
+"""A run's identity: the settings that must stay the same for it to resume, each as text."""
 
 import contextlib
 import dataclasses
@@ -15,7 +15,10 @@ _RETIRED = ("task.noise.rewritten",)  # Settings that records may have, and conf
 
 
 def describe(settings: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    """Returns each value under its dotted name. What equality ignores is left out."""
+    """Flattens nested settings into texts under dotted names, such as `optimizer.schedule`.
+
+    A dataclass's fields with `compare=False` are left out.
+    """
     flat: dict[str, str] = {}
     for name, value in settings.items():
         inner = {}
@@ -33,7 +36,10 @@ def describe(settings: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
 
 
 def changes(kept: Mapping[str, str], ours: Mapping[str, str], location: str) -> list[str]:
-    """Returns the names that differ from a run's record, and raises unless they may."""
+    """Returns the settings in which `ours` differs from `kept`, a run's recorded identity.
+
+    It raises if any differs but the schedule, or a learning rate that is now lower.
+    """
     # Only what the record has, so that a setting added since does not shut its run out.
     names = [name for name in kept if name not in _RETIRED and kept[name] != ours.get(name)]
     for name in names:

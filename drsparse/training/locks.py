@@ -68,7 +68,10 @@ def _renewals(folder: buckets.Location) -> set[float]:
 
 @contextlib.contextmanager
 def _leased(folder: buckets.Location, patience: float) -> Iterator[None]:
-    """A bucket has no locks, so the holder keeps rewriting a file, which lapses if it dies."""
+    """Holds a lease on a bucket's folder, after waiting up to `patience` seconds for it.
+
+    A bucket has no locks, so the holder keeps rewriting a file, which lapses if it dies.
+    """
     deadline = time.monotonic() + patience * (1 + 1 / _RENEWALS)
     while not (lease := _take(folder)):
         if time.monotonic() > deadline:
@@ -92,7 +95,10 @@ def _leased(folder: buckets.Location, patience: float) -> Iterator[None]:
 
 
 def _take(folder: buckets.Location) -> str | None:
-    """Leases are numbered, so that of two processes that see one lapse, one makes the next."""
+    """Takes the lease on a bucket's folder and returns its URL, or `None` if it is held.
+
+    Leases are numbered, so that of two processes that see one lapse, only one makes the next.
+    """
     leases = buckets.join(folder, _NAME)
     numbers = [int(name) for name in buckets.files(leases)]
     old = [buckets.join(leases, str(number)) for number in numbers]

@@ -27,7 +27,10 @@ _log = logging.getLogger(__name__)
 
 
 class Loop:
-    """Takes a prepared run from its last checkpoint to its last step. `stack` closes its parts."""
+    """Trains a prepared run from its last checkpoint to its last step.
+
+    The feed, the checkpoints and the metrics are closed when `stack` is.
+    """
 
     def __init__(
         self, settings: RunSettings, task: PreparedTask, run: Run, stack: contextlib.ExitStack
@@ -45,14 +48,15 @@ class Loop:
             settings.batch_size,
             settings.seed,
             settings.partitioning.own_rows(settings.batch_size),
-            restored[1] if restored else None,
+            restored.positions if restored else None,
             settings.input_workers(),
         )
         stack.callback(self._feed.close)
-        self._state = restored[0] if restored else self._stepper.first_state()
+        self._state = restored.state if restored else self._stepper.first_state()
         self._start = self._saved = int(self._state.step)
         self._batches: collections.deque[Any] = collections.deque(maxlen=window.STEPS_AHEAD + 1)
         self._metrics = metrics.MetricsWriter(run.folder, self._start)
+        stack.callback(self._metrics.close)
         self._profile = stack.enter_context(contextlib.ExitStack())
         self._published, self._logged = time.monotonic(), -math.inf
         # A file or a pipe gets lines in place of a bar. A notebook has no log, and shows a bar.
@@ -60,7 +64,7 @@ class Loop:
 
     def run(self) -> None:
         settings, start = self._settings, self._start
-        self._introduce()
+        self._log_start()
         was_due = start and self._is_due(start, settings.eval_period)
         if was_due and not hosts.on_leader(lambda: self._metrics.is_start_scored):
             self._evaluate(start)
@@ -108,7 +112,7 @@ class Loop:
     def _is_due(self, step: int, period: int) -> bool:
         return step % period == 0 or step == self._settings.train_steps
 
-    def _introduce(self) -> None:
+    def _log_start(self) -> None:
         mesh = self._settings.partitioning.mesh
         if self._start:
             _log.info("resuming from step %d", self._start)
@@ -121,6 +125,7 @@ class Loop:
         )
 
     def _set_profiler(self, taken: int) -> None:
+        """Starts or stops the profiler, given how many steps this process has reached."""
         if self._settings.profile and hosts.is_leader() and taken in (_PROFILED[0], _PROFILED.stop):
             jax.block_until_ready(self._state)
             self._profile.close()
@@ -128,6 +133,7 @@ class Loop:
                 self._profile.enter_context(jax.profiler.trace(self._run.folder / metrics.BOARD))
 
     def _record(self, step: int, report: dict[str, float], stops: bool) -> None:
+        """Writes a step's metrics, then saves, stops or evaluates if that is due."""
         settings = self._settings
         rate = float(settings.optimizer.rate(step, settings.train_steps))
         self._metrics.write(step, "train", report | {"learning_rate": rate})
@@ -150,6 +156,7 @@ class Loop:
             self._evaluate(step)
 
     def _evaluate(self, step: int) -> None:
+        """Scores the weights, and saves them as the run's model if they are the best so far."""
         task, split = self._settings.task, self._settings.eval_split
         with self._stopping.at_once():
             params = hosts.whole(self._state.params)

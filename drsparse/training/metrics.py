@@ -12,7 +12,7 @@ FILE, BOARD = "metrics.jsonl", "tensorboard"
 
 
 class MetricsWriter:
-    """Writes a run's metrics from the step after `start`. Any that were past it are dropped.
+    """Appends to a run's metrics, after dropping any lines of steps later than `start`.
 
     Attributes:
         is_start_scored: Whether scores follow the training line of step `start`.

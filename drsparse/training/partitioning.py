@@ -74,11 +74,12 @@ class Partitioning(Settings):
 
     @property
     def batch(self) -> NamedSharding:
+        """The sharding of a batch, whose rows are split over the `data` axis."""
         return NamedSharding(self.mesh, PartitionSpec("data"))
 
     @contextlib.contextmanager
     def activations(self) -> Iterator[None]:
-        """While this is open, the axis names on a model's activations take effect."""
+        """Within the block, shards a model's activations as their logical axes say."""
         mesh = jax.sharding.use_abstract_mesh(self.mesh.abstract_mesh)
         with mesh, nn.logical_axis_rules(self._rules):
             yield
@@ -87,7 +88,7 @@ class Partitioning(Settings):
         """Returns the sharding of each array of `state`, given parameters that may name their axes.
 
         An array with the path and the shape of a parameter, such as its moment, is laid out like
-        it. Every device has all of any other.
+        it. Any other array is replicated.
         """
         own = nn.logical_to_mesh_sharding(nn.get_partition_spec(params), self.mesh, self._rules)
         jax.tree.map_with_path(self._check, params := nn.unbox(params), own)

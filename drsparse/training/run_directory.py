@@ -41,6 +41,7 @@ class _Record(msgspec.Struct, omit_defaults=True):
 
 
 def check_location(model_dir: str) -> None:
+    """Raises if `model_dir` is empty, or is an address other than a bucket's."""
     if not model_dir:
         raise DrsparseError("MODEL_DIR is empty; name a folder")
     buckets.in_bucket(model_dir)
@@ -55,7 +56,7 @@ def check_contents(location: str, names: Iterable[str]) -> None:
 
 
 def kept_identity(location: str, record: bytes, ours: Mapping[str, str]) -> _Record:
-    """Returns a run's record, and raises unless the identity `ours` can resume that run."""
+    """Decodes a run's `run.json`, and raises unless a config of identity `ours` can resume it."""
     kept = decode_stored(record, _Record, FORMAT_VERSION, buckets.join(location, RECORD))
     identity.changes(kept.identity, ours, location)
     return kept
@@ -104,6 +105,7 @@ class Run:
         self._published = stamps
 
     def _stamps(self) -> dict[str, tuple[int, int]]:
+        """Returns the time and the size of each local file, which show whether it has changed."""
         facts = {name: (self.folder / name).stat() for name in buckets.files(self.folder)}
         return {name: (fact.st_mtime_ns, fact.st_size) for name, fact in facts.items()}
 
@@ -113,7 +115,7 @@ class Run:
         check_contents(self.location, buckets.files(self.location))
 
     def _fetch(self) -> None:
-        """Fills the private folder."""
+        """Copies the run's files to the private folder, except checkpoints and events."""
         skipped = (".", f"{_CHECKPOINTS}/", f"{metrics.BOARD}/")
         names = [name for name in buckets.files(self.location) if not name.startswith(skipped)]
         if self._remote:
@@ -152,6 +154,7 @@ class Run:
         files: Mapping[str, str],
         steps: int | None,
     ) -> None:
+        """Locks the run, checks that it can resume or else resets it, and writes its records."""
         self._check_folder()
         try:
             stack.enter_context(locks.holding(self.location, patient=True))
@@ -177,7 +180,10 @@ class Run:
 
 
 def dry_copy(location: buckets.Location, ours: Mapping[str, str], steps: int) -> Run:
-    """Raises as `claim` would, and returns a private copy of the run. `location` is only read."""
+    """Returns a private copy of a run for a dry run, and raises wherever `claim` would.
+
+    It writes nothing to `location`.
+    """
     run = Run(location, is_dry=True)
     run._check_folder()
     if locks.is_held(run.location):
@@ -195,10 +201,10 @@ def claim(
     files: Mapping[str, str] | None = None,
     steps: int | None = None,
 ) -> Iterator[Run]:
-    """Holds `location` for the run whose identity is `ours`, and raises if it is another's.
+    """Locks and opens the run at `location`, and raises if its identity is not `ours`.
 
-    It also raises if the run has taken more than `steps`.
-    Only then are `files`, each a name with its text, written there.
+    It also raises if the run has taken more than `steps`. Once these checks pass, it writes
+    `files`, each a name with its text, to the run's folder.
     """
     run = Run(location)
     with contextlib.ExitStack() as stack:

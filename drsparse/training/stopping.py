@@ -38,6 +38,8 @@ def uninterrupted() -> Iterator[None]:
 
 
 class Stopping:
+    """Listens for SIGTERM while it is entered, and tells the training loop when to stop."""
+
     def __init__(self) -> None:
         self._asked = self._at_once = False
         # With several hosts JAX has the signal, and finds a step at which all can stop.
@@ -64,7 +66,7 @@ class Stopping:
 
     @contextlib.contextmanager
     def at_once(self) -> Iterator[None]:
-        """Lets the signal cut short what is long, and will be done again on resuming."""
+        """Lets SIGTERM raise `StoppedError` within the block, for work that resuming repeats."""
         self._at_once = True
         try:
             if self._asked:

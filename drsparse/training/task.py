@@ -1,4 +1,4 @@
-"""All that the trainer knows of what it trains."""
+"""The interface between the trainer and what it trains."""
 
 import abc
 import contextlib
@@ -14,8 +14,8 @@ import numpy as np
 from jaxtyping import Array
 
 Measures: TypeAlias = dict[str, tuple[Array, Array]]  # Each a sum, and the count that it is over.
-# Given the rows in a batch, a seed, a lane and how many lanes there are, this returns endless
-# batches from that lane's share of the examples.
+# Given the rows in a batch, a seed, a shard and how many shards there are, this returns endless
+# batches from that shard of the examples.
 Batches: TypeAlias = Callable[[int, int, int, int], grain.IterDataset[Any]]
 Prepared = TypeVar("Prepared")
 
@@ -27,7 +27,7 @@ def means(measures: Sequence[Measures]) -> dict[str, float]:
 
 
 def first_batch(batches: Batches) -> dict[str, np.ndarray]:
-    """Returns a batch of one row, for its shapes."""
+    """Returns a batch of one row, which shows the shapes and types of the features."""
     with contextlib.closing(iter(batches(1, 0, 0, 1))) as stream:
         return dict(next(stream))
 

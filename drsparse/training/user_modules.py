@@ -1,4 +1,4 @@
-"""Finds the modules of a user's own, which another machine would need a copy of."""
+"""Finds the user's own modules that a config imports, so that another machine can get them."""
 
 import ast
 import hashlib

@@ -1,4 +1,4 @@
-"""What the log says of the steps since its last line."""
+"""Averages the training metrics and speeds over the steps since the last logged one."""
 
 import contextlib
 import math
@@ -11,7 +11,7 @@ STEPS_AHEAD = 2  # Enough to keep the devices busy, and few enough for the bar t
 
 
 class Window:
-    """Starts its clock when it is made."""
+    """Collects the measures of some steps, and times them from the moment that it is made."""
 
     def __init__(self) -> None:
         self._measures: list[Measures] = []
@@ -25,7 +25,10 @@ class Window:
         self._waited += time.perf_counter() - start
 
     def add(self, measures: Measures) -> bool:
-        """Waits for the step `STEPS_AHEAD` before this one, and returns whether it was finite."""
+        """Adds a step's measures, and returns whether the step `STEPS_AHEAD` before was finite.
+
+        It waits for that step, so the host never runs further ahead of the devices.
+        """
         self._measures.append(measures)
         waited = self._measures[-1 - STEPS_AHEAD :][0]
         return all(math.isfinite(waited[name][0]) for name in ("loss", "gradient_norm"))
@@ -47,6 +50,7 @@ class Window:
 
 
 def summary(report: dict[str, float]) -> str:
+    """Returns a window's report as one line for the log."""
     tokens = "{tokens_per_second:,.0f} tokens/s, {padding:.0%} padding, " * ("padding" in report)
     rest = "{input_wait:.0%} waiting for input, {flop_utilisation:.0%} MFU"
     return f"loss {{loss:.3f}}, {tokens}{rest}".format_map(report)

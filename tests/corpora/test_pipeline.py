@@ -8,7 +8,7 @@ from drsparse.corpora import pipeline
 LENGTHS = {"encoder_tokens": 8, "encoder_shapes": 8, "decoder_tokens": 12}
 
 
-def featurise(number, chance):
+def featurise(number, rng):
     size = 1 + number % 5
     if number % 10:
         return {name: np.full(size + (name[0] == "d"), number, np.int32) for name in LENGTHS}
@@ -40,10 +40,10 @@ def test_a_saved_position_resumes_the_same_batches():
         assert take(second, 40) == take(first, 40)
 
 
-def test_lanes_share_out_the_examples_that_fit():
+def test_shards_divide_the_examples_that_fit():
     seen = []
-    for lane in range(2):
-        with stream(lane=lane, lanes=2, pack=False) as batches:
+    for shard in range(2):
+        with stream(shard=shard, num_shards=2, pack=False) as batches:
             seen.append(set(np.ravel(take(batches, 32))) - {0})
     assert not seen[0] & seen[1]
     assert len(seen[0] | seen[1]) == 2 * 32 * 4

@@ -39,9 +39,9 @@ TINY_MLM = [
 def masked(kinds, draws=300, **options):
     codec = small.codec(small.PLAIN)
     [window] = masking.windows(codec, parse_term(small.EXAMPLES[0][1]), 512)
-    chance = np.random.default_rng(0)
-    examples = [Masking(kinds, **options).apply(codec, window, chance) for _ in range(draws)]
-    return codec, window[0], examples
+    rng = np.random.default_rng(0)
+    examples = [Masking(kinds, **options).apply(codec, window, rng) for _ in range(draws)]
+    return codec, window.ids, examples
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_words_and_documents_give_batches_whose_places_hold_their_masks(unit, tm
     batches.close()
     real = batch["masked_segment_ids"] > 0
     assert {KINDS[kind] for kind in batch["masked_kinds"][real]} <= set(masking._CLASSES)
-    hidden = batch["encoder_tokens"] == masking.mask_id(read_mlm(tmp_path)[1])
+    hidden = batch["encoder_tokens"] == masking.mask_id(read_mlm(tmp_path).codec)
     assert 0.5 * real.sum() < hidden.sum() <= real.sum()
 
 

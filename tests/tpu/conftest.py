@@ -17,7 +17,7 @@ def _elsewhere(tmp_path, monkeypatch):
 @pytest.fixture
 def quick(monkeypatch):
     """For a job that is not drsparse, so that it needs no model and no code."""
-    monkeypatch.setattr(request, "_rehearse", lambda *_: None)
+    monkeypatch.setattr(request, "_dry_run", lambda *_: None)
     monkeypatch.setattr(launch, "write_bundle", lambda path, *_: tarfile.open(path, "w:gz").close())
 
 

@@ -33,7 +33,7 @@ def test_a_batch_is_the_same_on_any_number_of_hosts(read, hosts):
     np.testing.assert_array_equal(np.concatenate(parts, axis=1), read(3)[0])
 
 
-def test_a_host_reads_only_its_own_lanes(read):
+def test_a_host_reads_only_its_own_shards(read):
     assert (len(read(1, range(8, 16))[1]), len(read(1)[1])) == (2, 4)
 
 

@@ -10,6 +10,8 @@ from drsparse.corpora.builder import Builder
 
 
 class Annotated(Builder, skip_registration=True):  # type: ignore[call-arg]
+    """The builder of the corpus that `SOURCES` has under the subclass's name."""
+
     VERSION = tfds.core.Version("1.0.0")  # Of our format.
     BUILDER_CONFIGS: ClassVar = [tfds.core.BuilderConfig(name="documents")]
 

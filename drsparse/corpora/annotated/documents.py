@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from drsparse.logic.sbn.anchors import Span
+from drsparse.text.words import lookup_form
 
 _CLINGS_LEFT = {*".,;:!?)]”’%", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m", "''"}
 _CLINGS_RIGHT = {*"([“‘$", "``"}
@@ -25,6 +26,14 @@ class Token(NamedTuple):
     heads: list[tuple[int, str]]
 
 
+class Sense(NamedTuple):
+    """The span of a word, and its WordNet sense, such as `job.n.01`."""
+
+    start: int
+    end: int
+    concept: str
+
+
 class Choice(NamedTuple):
     """A pronoun, and for some names whether it refers to them."""
 
@@ -33,7 +42,7 @@ class Choice(NamedTuple):
 
 
 class Document(msgspec.Struct, omit_defaults=True):
-    """A layer that the corpus lacks is empty.
+    """A text with its layers of annotation. A layer that the corpus lacks is empty.
 
     Attributes:
         senses: WordNet's senses of some words. A word without one is not annotated.
@@ -44,7 +53,7 @@ class Document(msgspec.Struct, omit_defaults=True):
     text: str
     sentences: list[Span] = []
     tokens: list[Token] = []
-    senses: list[tuple[int, int, str]] = []
+    senses: list[Sense] = []
     chains: list[list[Span]] = []
     choices: list[Choice] = []
 
@@ -57,14 +66,14 @@ class Document(msgspec.Struct, omit_defaults=True):
 
 
 def detokenise(tokens: Iterable[str]) -> tuple[str, list[Span]]:
-    """Puts a sentence together for a corpus that has only tokens, and returns their spans.
+    """Joins tokens into a sentence, and returns it with the span of each token.
 
     >>> detokenise(["Do", "n't", "(", "ever", ")", "!"])[0]
     "Don't (ever)!"
     """
     text, spans, clings, in_quotes = "", [], True, False
     for token in tokens:
-        closes = token.lower().replace("’", "'") in _CLINGS_LEFT or token == "’"
+        closes = lookup_form(token) in _CLINGS_LEFT or token == "’"
         text += " " * (not (clings or closes or (token == '"' and in_quotes)))
         spans.append((len(text), len(text) + len(token)))
         text += token

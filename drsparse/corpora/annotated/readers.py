@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import conllu
 import lxml.html
 
-from drsparse.corpora.annotated.documents import Choice, Document, Span, Token, detokenise
+from drsparse.corpora.annotated.documents import Choice, Document, Sense, Span, Token, detokenise
 
 _SYNSET_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}  # As a sense key starts.
 _BRACKET = re.compile(r"\((?P<opens>\d+)[^()|]*(?P<at_once>\))?|(?P<closes>\d+)\)")
@@ -69,6 +69,7 @@ def read_litbank(content: str) -> Iterator[Document]:
 
 
 def read_gap(content: str) -> Iterator[Document]:
+    """Reads GAP's table, in which each row is a passage with a pronoun and two names."""
     rows = filter(str.strip, content.split("\n"))
     for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE):
         pronoun, *names = (_gap_span(row, column) for column in ("Pronoun", "A", "B"))
@@ -90,7 +91,9 @@ def read_sense_lines(content: str) -> Iterator[Document]:
     for record in map(json.loads, filter(str.strip, content.split("\n"))):
         document = documents.setdefault(record["document"], Document(record["document"], ""))
         offset = document.append(record["text"])
-        document.senses += [(offset + a, offset + b, sense) for a, b, sense in record["senses"]]
+        document.senses += [
+            Sense(offset + start, offset + end, concept) for start, end, concept in record["senses"]
+        ]
     yield from documents.values()
 
 
@@ -111,5 +114,5 @@ def read_semcor(content: str) -> Iterator[Document]:
                     and not word.get("pn")
                 ):
                     concept = f"{word.get('lemma')}.{_SYNSET_TYPES[kind]}.{int(number):02}"
-                    document.senses.append((offset + start, offset + end, concept))
+                    document.senses.append(Sense(offset + start, offset + end, concept))
         yield document

@@ -35,6 +35,8 @@ class Outcome(msgspec.Struct, kw_only=True):
 
 
 class Folder:
+    """The folder of a sweep, local or in a bucket. It has a sub-folder for each job."""
+
     def __init__(self, path: buckets.Location) -> None:
         self.path = buckets.join(path)
         jobs = buckets.join(path, _JOBS)
@@ -44,6 +46,7 @@ class Folder:
             raise DrsparseError("holds what is not a sweep's; choose a new folder", path=path)
 
     def of(self, job: Job) -> str:
+        """Returns the folder of one job."""
         return buckets.join(self.path, _JOBS, job.name)
 
     def model_dir(self, job: Job) -> str:
@@ -65,7 +68,10 @@ class Folder:
         return outcome is not None and outcome.result is not None
 
     def waiting(self, jobs: Sequence[Job]) -> list[Job]:
-        """Returns the jobs that missing scores call for, so a stage that has served may be gone."""
+        """Returns the unfinished jobs that some missing score depends on, in their order.
+
+        So a stage whose results have all been used is not run again, even if it was deleted.
+        """
         wanted = {job.name for job in jobs if job.command == "eval"}
         waiting = []
         for job in reversed(jobs):
@@ -79,6 +85,7 @@ class Folder:
         buckets.remove(self._record(job))
 
     def end(self, job: Job, outcome: Outcome) -> None:
+        """Records how a job ended."""
         with replacing(self._record(job)) as partial:
             partial.write_bytes(msgspec.json.format(msgspec.json.encode(outcome)))
 

@@ -43,7 +43,7 @@ class Job:
         return [self.command, *self.flags, *folders]
 
     def with_needs(self) -> Iterator["Job"]:
-        """Yields all that feeds the job, then the job."""
+        """Yields every job that this one needs, directly or not, and then this one."""
         for job in self.needs.values():
             yield from job.with_needs()
         yield self
@@ -67,11 +67,13 @@ class Trial(NamedTuple):
 
 
 class Plan(NamedTuple):
+    """A sweep with its trials, whose configs have all been checked."""
+
     sweep: Sweep
     trials: list[Trial]
 
     def jobs(self) -> list[Job]:
-        """Returns each job once, after its needs. A seed's trials precede the next seed's."""
+        """Returns each job once, after the jobs that it needs, and one seed after another."""
         by_seed = zip(*(trial.runs.values() for trial in self.trials), strict=True)
         last = (job for runs in by_seed for run in runs for job in run.values())
         return list({job.name: job for end in last for job in end.with_needs()}.values())
@@ -101,6 +103,8 @@ def make_plan(sweep: Sweep, describe: Describe, overrides: Sequence[str] = ()) -
 
 
 class _Planner:
+    """Makes the jobs of a sweep's trials. Trials that need the same job share it."""
+
     def __init__(self, sweep: Sweep, describe: Describe, overrides: Sequence[str]) -> None:
         self._sweep, self._describe = sweep, describe
         self._jobs: dict[tuple[str, ...], Job] = {}
@@ -211,6 +215,7 @@ def _check_needs(sweep: Sweep, trials: Sequence[Settings]) -> None:
 
 
 def _check_distinct(trials: Sequence[Trial]) -> None:
+    """Raises if two trials have one label, and warns if they have one config."""
     labels: set[str] = set()
     by_job: dict[str, str] = {}
     for trial in trials:

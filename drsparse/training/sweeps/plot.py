@@ -12,7 +12,7 @@ MAX_TRIALS = 60  # More labels than this could not be read.
 def draw(rows: Sequence[Row], splits: Sequence[str]) -> Figure:
     """Returns a panel for each split, with each trial's seeds, mean and deviation on a line."""
     metric, heading = next(iter(metrics(rows).items()))
-    means = [(row.spread(splits[0], metric) or [-1])[0] for row in rows]
+    means = [own.mean if (own := row.spread(splits[0], metric)) else -1 for row in rows]
     shown = sorted(range(len(rows)), key=means.__getitem__)
     best = [rows[index] for index in sorted(shown[-MAX_TRIALS:])]
     labels = list(map(_label, best))

@@ -22,7 +22,7 @@ GRACE_SECONDS = 30.0  # How long a job that is told to stop may take, before it 
 
 
 class Process:
-    """Starts a job, and adds what it says to its log. Closing `stack` stops it."""
+    """Starts a job's command, and appends its output to the job's log. Closing `stack` stops it."""
 
     def __init__(
         self,

@@ -37,13 +37,17 @@ class Run(NamedTuple):
 
 
 class Row(NamedTuple):
+    """A trial, with its run for each seed."""
+
     trial: Trial
     runs: list[Run]
 
     def values(self, split: str, metric: str) -> list[float]:
+        """Returns a score of each run that has finished."""
         return [run.scores[split, metric] for run in self.runs if (split, metric) in run.scores]
 
     def spread(self, split: str, metric: str) -> Spread | None:
+        """Returns the mean and the deviation of a score, unless no run has finished."""
         if not (values := self.values(split, metric)):
             return None
         return Spread(statistics.fmean(values), statistics.stdev(values) if values[1:] else None)
@@ -53,6 +57,7 @@ class Row(NamedTuple):
 
 
 def gather(plan: Plan, folder: Folder) -> list[Row]:
+    """Reads from the folder the scores that each trial has so far."""
     return [
         Row(trial, [_run(seed, jobs, folder) for seed, jobs in trial.runs.items()])
         for trial in plan.trials

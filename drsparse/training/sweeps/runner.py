@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 def runnable(jobs: Sequence[Job], folder: Folder) -> list[Job]:
-    """Returns the jobs that are still needed, less those that a failure holds up."""
+    """Returns the jobs that are still needed, except those that failed or need one that did."""
     waiting = folder.waiting(jobs)
     failed = {job.name for job in waiting if folder.outcome(job)}
     return [job for job in waiting if not failed & {need.name for need in job.with_needs()}]

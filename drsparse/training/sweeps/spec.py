@@ -57,6 +57,8 @@ class Trials(Settings):
 
 
 class Evaluation(msgspec.Struct, forbid_unknown_fields=True):
+    """Which splits each trial is scored on, and the flags of `drsparse eval` to score with."""
+
     splits: list[_Word] = msgspec.field(default_factory=lambda: ["dev"])
     skip_ill_formed: bool = False
     skip_long: bool = False
@@ -128,7 +130,7 @@ def with_flags(
 
 
 def merged(first: Settings, second: Settings) -> Settings:
-    """Returns both together. Where they set the same name, the second wins."""
+    """Merges two tables of settings. Where they set the same name, the second wins."""
     taken = {*second.gin, *second.grid, *second.needs}
     tables = {
         table: {name: value for name, value in getattr(first, table).items() if name not in taken}
@@ -139,7 +141,11 @@ def merged(first: Settings, second: Settings) -> Settings:
 
 
 def _by_gin_name(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """Joins up `Class.parameter`, which TOML reads as a table. A MACRO's table is its value."""
+    """Yields a TOML table's values under their gin names.
+
+    TOML reads `Class.parameter` as a nested table, so that is joined up again. A table under a
+    MACRO's name is the macro's value.
+    """
     for name, value in table.items():
         if isinstance(value, dict) and re.fullmatch(r"(\w+/)*[A-Z]\w*[a-z]\w*", name):
             yield from ((f"{name}.{parameter}", inner) for parameter, inner in value.items())
@@ -148,6 +154,7 @@ def _by_gin_name(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _axis(what: str, values: object) -> list[str]:
+    """Returns the values of one axis as texts, and raises if there are none or any repeats."""
     if not isinstance(values, list) or not values:
         raise ValueError(f"{what} must be a list of one value or more, not {values!r}")
     texts: dict[str, None] = {}

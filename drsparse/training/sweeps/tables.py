@@ -12,7 +12,10 @@ from drsparse.training.sweeps.spec import Evaluation
 
 
 def markdown(rows: Sequence[Row], evaluation: Evaluation, folder: Folder) -> str:
-    """Returns the first metric on each split and all on the last, then what failed."""
+    """Returns a table of the trials' scores, and a list of the jobs that failed.
+
+    The table has every metric of the last split, and the first metric of the others.
+    """
     *others, last = evaluation.splits
     first, *_ = headings = metrics(rows)
     columns = [*((split, first) for split in others), *((last, metric) for metric in headings)]
