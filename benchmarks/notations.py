@@ -15,20 +15,32 @@ import subprocess
 import sys
 import time
 import timeit
+from typing import NamedTuple
 
 import drsparse
 from drsparse import formats
 from drsparse.files import read_text
 from drsparse.formats.conversion import losses
-from drsparse.formats.notations import READABLE
+from drsparse.formats.notations import GRAPH_NOTATIONS, READABLE
 from drsparse.logic.checks.checking import failures
 
 # What a score cannot see, and so cannot excuse a score below 1.
 UNSCORED = ("the text", "the document", "comments", "alignments", "any span", "λ", "which segm")
-GRAPHS = ("sbn", "sbn-multiline", "penman")
 
 
-def through(entries, notation):
+class RoundTrip(NamedTuple):
+    """What became of a corpus in one notation, and the CPU seconds that it took."""
+
+    whole: int
+    announced: int
+    silent: int
+    write_seconds: float
+    read_seconds: float
+
+
+def through(
+    entries: list[formats.Entry], notation: str
+) -> tuple[list[formats.Entry], float, float]:
     """Returns `entries` written and read again, and the CPU seconds of each step."""
     stream, start = io.StringIO(), time.process_time()
     formats.write(entries, notation, stream)
@@ -37,10 +49,10 @@ def through(entries, notation):
     return back, written - start, time.process_time() - written
 
 
-def round_trip(entries, notation, home):
-    """Returns the three counts, and the CPU seconds of writing and of reading."""
+def round_trip(entries: list[formats.Entry], notation: str, home: str) -> RoundTrip:
+    """Takes entries that were read from the notation `home` through `notation` and back."""
     back, *seconds = through(entries, notation)
-    if (notation in GRAPHS) != (home in GRAPHS):  # The two have different scores.
+    if (notation in GRAPH_NOTATIONS) != (home in GRAPH_NOTATIONS):  # They have different scores.
         back, *_ = through(back, home)
     whole = announced = silent = 0
     for entry, tally in zip(entries, drsparse.score(back, entries).tallies, strict=True):
@@ -50,10 +62,10 @@ def round_trip(entries, notation, home):
             announced += 1
         else:
             silent += 1
-    return whole, announced, silent, *seconds
+    return RoundTrip(whole, announced, silent, *seconds)
 
 
-def start_up(notation):
+def start_up(notation: str) -> float:
     """Returns the median seconds that `drsparse convert` takes on one small meaning."""
     command = [sys.executable, "-m", "drsparse", "convert", "--to", notation]
     meaning = b"cat.n.01 purr.v.01 Agent -1\n"
@@ -61,7 +73,7 @@ def start_up(notation):
     return statistics.median(timeit.repeat(run, number=1, repeat=7))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -81,10 +93,10 @@ def main():
             f"  {'':14}{'score 1':>9}{'announced':>11}{'silent':>8}{'write ms':>10}{'read ms':>9}"
         )
         for notation in arguments.notations:
-            whole, announced, silent, *seconds = round_trip(gold, notation, home)
-            write, read = (1000 * each / len(gold) for each in seconds)
-            row = f"{notation:14}{whole:9}{announced:11}{silent:8}{write:10.2f}{read:9.2f}"
-            print(f"  {row}", flush=True)
+            trip = round_trip(gold, notation, home)
+            write, read = (1000 * s / len(gold) for s in (trip.write_seconds, trip.read_seconds))
+            counts = f"{trip.whole:9}{trip.announced:11}{trip.silent:8}"
+            print(f"  {notation:14}{counts}{write:10.2f}{read:9.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -49,20 +49,20 @@ def read_pairs(predicted: Path, gold: Path) -> Iterator[Pair]:
 
 def generated_pairs() -> Iterator[Pair]:
     """Yields sentences and long texts, each with about a tenth of its tokens changed."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     concepts = ["person.n.01", "time.n.08"] * 40 + [f"word{n}.n.01" for n in range(200)]
     roles = ["Agent", "Theme", "Time", "Patient", "Attribute", "Location", "Role"]
 
     def concept(place: int) -> str:
-        if not place or chance.random() < 0.2:
-            return f"{chance.choice(concepts)} EQU now"
-        index = chance.randint(1, min(place, 4))
-        box = "NEGATION <1 " if chance.random() < 0.05 else ""
-        return f"{box}{chance.choice(concepts)} {chance.choice(roles)} -{index}"
+        if not place or rng.random() < 0.2:
+            return f"{rng.choice(concepts)} EQU now"
+        index = rng.randint(1, min(place, 4))
+        box = "NEGATION <1 " if rng.random() < 0.05 else ""
+        return f"{box}{rng.choice(concepts)} {rng.choice(roles)} -{index}"
 
-    for size in [chance.randint(3, 9) for _ in range(1000)] + [60] * 10:
+    for size in [rng.randint(3, 9) for _ in range(1000)] + [60] * 10:
         gold = list(map(concept, range(size)))
-        predicted = [concept(n) if chance.random() < 0.15 else row for n, row in enumerate(gold)]
+        predicted = [concept(n) if rng.random() < 0.15 else row for n, row in enumerate(gold)]
         yield parse_sbn(" ".join(predicted)), parse_sbn(" ".join(gold))
 
 
@@ -83,7 +83,7 @@ def triples(meaning: Meaning, prefix: str) -> tuple[list[Any], list[Any], list[A
     return instances, attributes, relations
 
 
-def race(pairs: list[Pair]) -> dict[str, float]:
+def time_both(pairs: list[Pair]) -> dict[str, float]:
     """Returns the CPU time that each scorer takes on the pairs, and the triples that it matches."""
     EDGES_TO_CHECK.clear()  # `read_pairs` has filled it, and the check must not start warm.
     gc.collect()  # Neither side is to pay for collecting what was made before its turn.
@@ -110,6 +110,7 @@ def race(pairs: list[Pair]) -> dict[str, float]:
 
 
 def clocks() -> tuple[float, float]:
+    """Returns the wall clock, and the CPU time of the child processes so far."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.perf_counter(), usage.ru_utime + usage.ru_stime
 
@@ -126,6 +127,7 @@ def command_seconds(*arguments: object) -> dict[str, float]:
 
 
 def commands(clause_files: list[tuple[Path, Path]]) -> dict[str, dict[str, float]]:
+    """Returns the times of three commands on one meaning, and of `score` on each pair of files."""
     with tempfile.TemporaryDirectory() as folder:
         one = Path(folder, "one.clf")
         one.write_text('b1 REF x1\nb1 cat "n.01" x1\n', encoding="utf-8")
@@ -156,7 +158,7 @@ def main() -> None:
     for pair in pairs:
         concepts = sum(clause.symbol == "REF" for clause in to_clauses(pair[1]).clauses)
         sizes.setdefault("long" if concepts > LONG else "short", []).append(pair)
-    rows = {size: race(members) for size, members in sizes.items()}
+    rows = {size: time_both(members) for size, members in sizes.items()}
     whole = {key: sum(row[key] for row in rows.values()) for key in next(iter(rows.values()))}
     whole["ratio"] = whole["smatch_seconds"] / whole["drsparse_seconds"]
     graphs, seconds = "files" if graph_files else "generated", commands(clause_files)

@@ -1,4 +1,8 @@
-"""The table of notations for derivations. A notation's module is imported only when it is used."""
+"""The table of notations for CCG derivations. A notation's module is imported on first use.
+
+A derivation is a tree of categories and rules, which no notation of meanings can hold. Those are
+listed in `drsparse.formats.notations`.
+"""
 
 import importlib
 from types import ModuleType
@@ -7,21 +11,34 @@ from typing import NamedTuple
 from drsparse.errors import DrsparseError, suggestion
 
 
-class _Notation(NamedTuple):
+class DerivationNotation(NamedTuple):
+    """A way to write derivations.
+
+    Attributes:
+        module: Its module in `drsparse.ccg.formats`.
+        extension: The end of its files' names.
+        pattern: A regular expression that recognises its files. Empty if it cannot be read.
+        keeps_terms: Whether it has room for the λ-term of each node.
+        keeps_tags: A regular expression for the names of the words' tags that it has room for.
+    """
+
     module: str
     extension: str
-    telltale: str = ""
+    pattern: str = ""
     keeps_terms: bool = False
-    keeps_tags: str = ""  # A pattern of their names.
+    keeps_tags: str = ""
 
 
+_TREE = r"^ID\s\S|[├└]─ (\"|[a-z]+ [A-Z(])"
+_AUTO = r"^ID=|\(<[LT] "
+_PROLOG = r"^[ \t]*(ccg\(|:- op\(|w\(\d)"
 DERIVATION_NOTATIONS = {
-    "derivation": _Notation("tree", ".derivation", r"^ID\s\S|[├└]─ (\"|[a-z]+ [A-Z(])", True),
-    "auto": _Notation("auto", ".auto", r"^ID=|\(<[LT] ", False, "pos|treebank_pos"),
-    "der-xml": _Notation("gmb", ".der.xml", r"<der\b", True, ".*"),
-    "pmb-ccg": _Notation("prolog", ".parse.tags", r"^[ \t]*(ccg\(|:- op\(|w\(\d)", False, ".*"),
-    "dependencies": _Notation("dependency_table", ".deps"),
-    "svg-derivation": _Notation("picture", ".derivation.svg"),
+    "derivation": DerivationNotation("tree", ".derivation", _TREE, keeps_terms=True),
+    "auto": DerivationNotation("auto", ".auto", _AUTO, keeps_tags="pos|treebank_pos"),
+    "der-xml": DerivationNotation("gmb", ".der.xml", r"<der\b", keeps_terms=True, keeps_tags=".*"),
+    "pmb-ccg": DerivationNotation("prolog", ".parse.tags", _PROLOG, keeps_tags=".*"),
+    "dependencies": DerivationNotation("dependency_table", ".deps"),
+    "svg-derivation": DerivationNotation("picture", ".derivation.svg"),
 }
 
 

@@ -60,6 +60,7 @@ def format_box(term: Term, width: int = WIDTH) -> str:
 
 
 def format_entry(entry: Entry, *, sbn_shape: bool = False) -> str:
+    """Draws an entry under its text. With `sbn_shape`, SBN is not recast as in the textbooks."""
     return format_block(entry, format_box(drawn_term(entry.meaning, sbn_shape=sbn_shape)))
 
 
@@ -91,6 +92,7 @@ def _text(text: str) -> _Block:
 
 
 def _bands(row: Row, width: int) -> Iterator[_Block]:
+    """Yields a row as blocks to be stacked, each with as many pieces as fit in `width`."""
     band: list[_Block] = []
     for before, title, box, after in chunks(row):
         blocks = [_text(before)] if before else []
@@ -106,7 +108,7 @@ def _bands(row: Row, width: int) -> Iterator[_Block]:
 
 
 def _side_by_side(blocks: list[_Block]) -> _Block:
-    """Boxes hang from one line, and text is level with their referents."""
+    """Joins blocks from left to right: boxes at the top, and text level with their referents."""
     if len(blocks) == 1:
         return blocks[0]
     height = max(len(block.lines) for block in blocks)
@@ -167,6 +169,7 @@ class _Drawing:
         return tokens_of(self._slice(row, left, right), self._numbers[row])
 
     def _region(self, row: int, end: int, left: int, right: int) -> Iterator[Token]:
+        """Yields the tokens from `row` up to `end`, between the columns `left` and `right`."""
         while row < end:
             boxes = list(self._outlines(row, end, left, right))
             if not boxes:
@@ -182,10 +185,12 @@ class _Drawing:
             row = below
 
     def _between(self, top: int, below: int, left: int, right: int) -> Iterator[Token]:
+        """Returns the tokens that stand beside boxes, on the line of their referents."""
         self._blank([top, *range(top + 2, below)], left, right)
         return self._words(top + 1, left, right)
 
     def _blank(self, rows: Sequence[int], left: int, right: int) -> None:
+        """Raises unless these rows are blank between the two columns."""
         for row in rows:
             if stray := self._slice(row, left, right).strip():
                 cause = f"{stray!r} is beside a box, but not level with its referents"

@@ -35,6 +35,7 @@ def losses(entry: Entry, notation: str) -> list[str]:
 
 
 def _features(entry: Entry) -> Iterator[tuple[str, str]]:
+    """Yields what an entry has beside its meaning, by its name in `Notation.keeps` and in words."""
     notes, meaning = entry.notes, entry.meaning
     commented = isinstance(meaning, Clauses) and (any(meaning.comments) or meaning.remarks)
     for feature, name, present in (

@@ -2,12 +2,20 @@
 
 import itertools
 import re
+from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.formats.lines import is_comment
 from drsparse.formats.notations import NOTATIONS, READABLE, Notation, by_extension, find_notation
 
 _LINES_TO_LOOK_AT = 20
+
+
+class Guess(NamedTuple):
+    """The notation that a text looks like, and the number of the line that shows it."""
+
+    notation: Notation
+    line: int
 
 
 def identify(text: str, notation: str | None = None, path: object = None) -> Notation:
@@ -20,9 +28,9 @@ def identify(text: str, notation: str | None = None, path: object = None) -> Not
         claimed = claimed if text.startswith(claimed.module.HEADING) else None
     if claimed and claimed.name not in READABLE:
         raise DrsparseError(f"{claimed.name} can be written but not read", path=path)
-    found, line = resemblance(text, claimed) or (claimed, None)
+    found, line = guess_notation(text, claimed) or (claimed, None)
     if not claimed and found and found.name == "clf":  # An id and a short text can pass for one.
-        found, line = resemblance(text, find_notation("sbn")) or (found, line)
+        found, line = guess_notation(text, find_notation("sbn")) or (found, line)
     if claimed and found and found is not claimed:
         cause = f"expected {claimed.name}, but this looks like {found.name}"
         raise DrsparseError(f"{cause}; use --from {found.name}", path=path, line=line)
@@ -34,8 +42,8 @@ def identify(text: str, notation: str | None = None, path: object = None) -> Not
     return found
 
 
-def resemblance(text: str, expected: Notation | None = None) -> tuple[Notation, int] | None:
-    """Returns the notation that `text` looks like, and the line that shows it.
+def guess_notation(text: str, expected: Notation | None = None) -> Guess | None:
+    """Returns the notation whose pattern fits one of the first lines of `text`, if any does.
 
     The `expected` notation wins if any of the first lines fits it.
     """
@@ -43,6 +51,6 @@ def resemblance(text: str, expected: Notation | None = None) -> tuple[Notation, 
     lines = list(itertools.islice(filled, _LINES_TO_LOOK_AT))
     for notation in filter(None, (expected, *map(NOTATIONS.get, READABLE))):
         for line in lines:
-            if re.search(notation.telltale, line[0]):
-                return notation, text.count("\n", 0, line.start()) + 1
+            if re.search(notation.pattern, line[0]):
+                return Guess(notation, text.count("\n", 0, line.start()) + 1)
     return None

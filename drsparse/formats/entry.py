@@ -13,7 +13,7 @@ _MEANING_TYPES = Clauses | Compound | Variable
 
 
 class Note(NamedTuple):
-    """What rides beside one referent or condition of a term.
+    """The alignment, confidence and pointer of one clause, referent or condition.
 
     Attributes:
         spans: The stretches of the text that it comes from, in characters, end excluded.
@@ -28,7 +28,7 @@ class Note(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """A stretch of a text that a parser read as one.
+    """A span of a text that a parser read as one sentence.
 
     Attributes:
         confidence: The probability that its nodes, boxes and links are all right, whatever their

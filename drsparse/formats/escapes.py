@@ -1,4 +1,4 @@
-"""Names for other tools, in which any word is safe and no two words meet."""
+"""Percent-encoding, which makes any word a valid and distinct name in another tool's syntax."""
 
 import re
 

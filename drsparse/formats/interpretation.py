@@ -1,4 +1,4 @@
-"""An entry made ready for a notation that has no way to mark what is presupposed."""
+"""Resolves an entry's presuppositions, for the notations that have no way to mark them."""
 
 import collections
 import dataclasses
@@ -37,7 +37,10 @@ def interpreted(entry: Entry) -> Entry:
 
 
 def _items(term: Term) -> Iterator[Term | str]:
-    """Yields each referent and condition. One with a box may change, so its name stands for it."""
+    """Yields a key for each referent and condition, in the order of writing.
+
+    A condition that holds a box may change when it is resolved, so its key is only its predicate.
+    """
     if not isinstance(term, Drs):
         yield from (item for child in children(term) for item in _items(child))
         return

@@ -23,11 +23,14 @@ NO_CONCEPT = rf"(?!\S*\.{SBN_SENSE})"
 starts_comment = re.compile(rf"\s*[%#]{NO_CONCEPT}").match
 _has_notation = re.compile(rf"\w\.{SBN_SENSE}|\(\[|drs:drs").search
 _is_id = re.compile(r"\S*\d[\w/-]*|\S+\.(?:txt|md|raw)").fullmatch
-_is_cell = re.compile(r'"(?:[^"]|"")*+"').fullmatch
+is_quoted_cell = re.compile(r'"(?:[^"]|"")*+"').fullmatch
 
 
 def is_comment(line: str) -> bool:
-    """A text may start with `%` or `#` too, but then a tab follows it."""
+    """Tells whether a line is a comment: it starts with `%` or `#`, and has no tab.
+
+    A line with a tab is a text that happens to start so, followed by its meaning.
+    """
     return bool(starts_comment(line)) and "\t" not in line.lstrip()
 
 
@@ -43,6 +46,7 @@ def read_lines(text: str, parse: Callable[[str], Meaning]) -> Iterator[Entry]:
 
 
 def _entry(line: str, number: int, parse: Callable[[str], Meaning]) -> Entry:
+    """Reads one line: an optional id and text, each with a tab after it, and a meaning."""
     has_id_alone = line.partition("\t")[2].startswith(f"{_NO_TEXT}\t")
     line = _without_cell_quotes(line)
     before, _, source = line.rpartition("\t")
@@ -74,11 +78,19 @@ def _is_meaning(source: str, parse: Callable[[str], Meaning]) -> bool:
 
 
 def _without_cell_quotes(line: str) -> str:
-    """A spreadsheet puts quotes around a cell, and doubles those inside. No meaning looks so."""
+    """Removes the quotes that a spreadsheet has put around a line's cells.
+
+    It does so only if the meaning's cell is quoted, since no meaning looks so by itself.
+    """
     cells = line.rstrip().split("\t")
-    if not _is_cell(cells[-1]) or line.endswith("\t"):  # Then that cell is a text.
+    if not is_quoted_cell(cells[-1]) or line.endswith("\t"):  # Then that cell is a text.
         return line
-    return "\t".join(cell[1:-1].replace('""', '"') if _is_cell(cell) else cell for cell in cells)
+    return "\t".join(map(unquoted_cell, cells))
+
+
+def unquoted_cell(cell: str) -> str:
+    """Returns a cell without the quotes that a spreadsheet puts around it and doubles inside."""
+    return cell[1:-1].replace('""', '"') if is_quoted_cell(cell) else cell
 
 
 def are_ids(texts: Iterable[str | None]) -> bool:
@@ -102,7 +114,7 @@ def format_line(entry: Entry, write: Callable[[Meaning], str]) -> str:
 
 
 def text_remark(text: str) -> str:
-    """Returns the `%%%` line of a text. One that would pass for an id has `text:` before it."""
+    """Returns the `%%%` line of a text. A text that starts with `id: ` gets `text: ` before it."""
     text = one_line(text)
     return f"{TEXT_MARK} text: {text}" if _is_like_an_id(text) else f"{TEXT_MARK} {text}"
 

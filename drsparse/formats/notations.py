@@ -1,4 +1,4 @@
-"""The table of notations. A notation's module is imported only when it is used.
+"""The table of notations for meanings. A notation's module is imported on first use.
 
 The module has `format_entry(entry) -> str`, which gives one entry without a final line end, and,
 if the notation can be read, `read(text) -> Iterator[Entry]`. It may also have
@@ -24,9 +24,10 @@ class Notation(NamedTuple):
     Attributes:
         name: What `--to` and `--from` call it.
         module_name: Its module in `drsparse.formats`.
-        extensions: The ends of its files' names.
-        telltale: A pattern that lines of its files match. Empty if it cannot be read.
-        keeps: Which of `text`, `id`, `comments` and the fields of `Note` it has room for.
+        extensions: The ends of its files' names, with spaces between them.
+        pattern: A regular expression that lines of its files match. Empty if it cannot be read.
+        keeps: What it has room for beside the meaning, as words with spaces between them: `text`,
+            `id`, `comments`, `diagnostics`, and the fields of `Note`.
         between: What separates two entries, beside the line end after each.
         shows: `term` or `clauses`, if it turns every meaning into that structure.
     """
@@ -34,7 +35,7 @@ class Notation(NamedTuple):
     name: str
     module_name: str
     extensions: str
-    telltale: str = ""
+    pattern: str = ""
     keeps: str = "text"
     between: str = ""
     shows: str = ""
@@ -64,7 +65,7 @@ _BOX = r"[┌╔][─═ ]|^λv"
 _JSON = r'^[\s\[]*\{\s*("|$)'
 _PENMAN = r"^\s*\(\s*[^\s/]+\s*/"
 _ANNOTATED = "text id spans comments"
-# The first telltale that fits names the notation, so the loosest patterns come last.
+# The first pattern that fits names the notation, so the loosest patterns come last.
 NOTATIONS = {
     notation.name: notation
     for notation in (
@@ -80,10 +81,10 @@ NOTATIONS = {
         Notation(
             "prolog", "boxer.boxer_prolog", ".pl", _PROLOG, "text id spans pointer", shows="term"
         ),
-        Notation("latex", "drawings.latex", ".tex", _LATEX, "text", "\n", "term"),
-        Notation("latex-sbn", "drawings.latex_sbn", "", _LATEX, "text", "\n", "term"),
-        Notation("box", "box", ".box", _BOX, "text", "\n", "term"),
-        Notation("box-sbn", "box_sbn", "", _BOX, "text", "\n", "term"),
+        Notation("latex", "drawings.latex", ".tex", _LATEX, between="\n", shows="term"),
+        Notation("latex-sbn", "drawings.latex_sbn", "", _LATEX, between="\n", shows="term"),
+        Notation("box", "box", ".box", _BOX, between="\n", shows="term"),
+        Notation("box-sbn", "box_sbn", "", _BOX, between="\n", shows="term"),
         Notation("typed", "typed", ".typed", _TYPED, shows="term"),
         Notation("term", "term", ".term .terms", _TERM, shows="term"),
         Notation("nltk", "reasoners.nltk_drt", ".nltk .drt", _NLTK, shows="term"),
@@ -104,7 +105,7 @@ NOTATIONS = {
 GRAPH_NOTATIONS = ("sbn", "sbn-multiline", "penman")
 # Those that have no way to mark a presupposition, and so put each where it is true.
 RESOLVING_NOTATIONS = (*GRAPH_NOTATIONS, "nltk", "fol", "tptp", "smtlib")
-READABLE = [name for name, notation in NOTATIONS.items() if notation.telltale]
+READABLE = [name for name, notation in NOTATIONS.items() if notation.pattern]
 
 
 def find_notation(name: str) -> Notation:

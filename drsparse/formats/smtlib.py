@@ -73,6 +73,7 @@ def _parts(atom: Atom) -> list[str]:
 
 
 def _amount(scale: str, argument: str) -> str:
+    """Writes an argument of a comparison: a number, or the measure of an entity on `scale`."""
     if (value := number(argument)) is None:
         return f"({scale} {_name(argument) if is_constant(argument) else argument})"
     size = f"{abs(value.numerator)}.0"
@@ -81,5 +82,8 @@ def _amount(scale: str, argument: str) -> str:
 
 
 def _name(text: str, suffix: str = "") -> str:
-    """Names that start with a symbol may be the solver's own."""
+    """Returns `text` as a quoted symbol, with `suffix` after it.
+
+    Punctuation at its start is percent-encoded too, since such names may be the solver's own.
+    """
     return "|" + percent_encoded(text, r'[^ -~]|[|\\@]|^[^\w"]') + suffix + "|"

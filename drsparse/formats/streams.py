@@ -34,6 +34,7 @@ def read_file(path: str | os.PathLike[str], notation: str | None = None) -> Iter
 
 
 def _located(notation: Notation, text: str, path: object) -> Iterator[Entry]:
+    """Yields the entries of `text`, with `path` filled in on each fault."""
     try:
         for entry in notation.module.read(text):
             if entry.fault:
@@ -51,6 +52,11 @@ def format_meaning(meaning: Meaning, notation: str) -> str:
 
 
 def format_entry(entry: Entry, notation: str, all_ids: bool = False, number: int = 1) -> str:
+    """Returns one entry in a notation, with as much of its text and notes as that can hold.
+
+    `number` is its place in its file, from 1. With `all_ids`, a notation that has no place of its
+    own for an id has it before the text.
+    """
     target = find_notation(notation)
     if entry.id and not all_ids and "id" not in target.keeps.split():
         entry = dataclasses.replace(entry, id=None)
@@ -93,5 +99,5 @@ def write(
 
 
 def _captioned(entry: Entry) -> Entry:
-    """Only for what is never read back, where the id cannot be taken for a part of the text."""
+    """Puts an entry's id in front of its text, for the notations that are never read back."""
     return dataclasses.replace(entry, text=": ".join(filter(None, (entry.id, entry.text))) or None)

@@ -1,4 +1,4 @@
-"""An entry as a term or as clauses, with its notes, and what either step loses."""
+"""Converts an entry between a term and clauses, with its notes, and says what that loses."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -16,9 +16,9 @@ def as_term(entry: Entry) -> Entry:
     """Returns `entry` with a term for its meaning."""
     if not isinstance(entry.meaning, Clauses):
         return entry
-    term, origins, *_ = nest(entry.meaning)
-    notes = tuple(entry.notes[place] for place in origins) if entry.notes else ()
-    return dataclasses.replace(entry, meaning=term, notes=notes)
+    nested = nest(entry.meaning)
+    notes = tuple(entry.notes[place] for place in nested.origins) if entry.notes else ()
+    return dataclasses.replace(entry, meaning=nested.term, notes=notes)
 
 
 def as_clauses(entry: Entry) -> Entry:
@@ -61,5 +61,6 @@ def term_losses(meaning: Meaning) -> Iterator[str]:
         yield "clauses that fit no term as they stand"
     outline = Outline(meaning)
     for box, places in outline.contents.items():
-        if any(outline.kinds[n] is Kind.SEGMENT for n in places) and any(outline.parts(box)[:2]):
+        referents, conditions, _ = outline.parts(box)
+        if any(outline.kinds[n] is Kind.SEGMENT for n in places) and (referents or conditions):
             yield "the place of conditions that stand beside segments"

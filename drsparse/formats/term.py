@@ -76,7 +76,7 @@ def checked(term: Term) -> Term:
 
 @contextlib.contextmanager
 def within_depth() -> Iterator[None]:
-    """Refuses, in a recursive reader, input that is nested too deeply to reach `checked`."""
+    """Turns a `RecursionError` in a reader into the error for input that is nested too deeply."""
     try:
         yield
     except RecursionError:
@@ -84,6 +84,7 @@ def within_depth() -> Iterator[None]:
 
 
 def _moves(text: str) -> Iterator[tuple[str, Move]]:
+    """Yields each token of a term with its move in the grammar, and checks the commas."""
     cursor = Cursor(PMB_GRAMMAR)
     after_item = after_comma = False
     for match in _TOKEN.finditer(text):

@@ -7,7 +7,7 @@ from pathlib import Path
 from drsparse import buckets
 from drsparse.errors import DrsparseError
 from drsparse.files import STANDARD_STREAM, display_name, read_text, split_lines
-from drsparse.formats.detection import resemblance
+from drsparse.formats.detection import guess_notation
 from drsparse.formats.entry import Entry
 from drsparse.formats.lines import are_ids
 from drsparse.formats.notations import by_extension
@@ -39,7 +39,10 @@ def read_documents(path: str, reading: Reading | None = None) -> list[Document]:
 
 
 def _of_folder(path: str, reading: Reading) -> Iterator[Document]:
-    """A document with no id of its own is named after its file, and its line there."""
+    """Yields the documents of each file in a folder. A file that cannot be read gives a faulty one.
+
+    A document with no id of its own is named after its file, and its line there.
+    """
     names = sorted(map(Path, buckets.files(path)))
     names = [name for name in names if not any(part.startswith(".") for part in name.parts)]
     if not names:
@@ -68,12 +71,15 @@ def _of_file(path: str, reading: Reading, is_whole: bool) -> list[Document]:
 
 
 def meanings_of(text: str, path: str) -> list[Entry] | None:
-    """Returns the entries of a file that is named as one of meanings, or that reads as one."""
+    """Returns the entries of a file of meanings, or `None` if it is a file of texts.
+
+    The file's extension tells which it is, or else whether most of it reads as meanings.
+    """
     claimed = by_extension(path)
-    if is_our_json(text) or (claimed and claimed.telltale and claimed.name != "json"):
+    if is_our_json(text) or (claimed and claimed.pattern and claimed.name != "json"):
         return list(read_string(text, path=path))
-    found = resemblance(text[:_START])
-    if not found or found[0].name == "json":
+    found = guess_notation(text[:_START])
+    if not found or found.notation.name == "json":
         return None
     if find_table(split_lines(text[:_START]), Columns(), is_certain=False):
         return None

@@ -56,6 +56,7 @@ def parse_typed(text: str) -> Term:
 
 
 def _takes(state: State, token: str, kind: Type) -> bool:
+    """Tells whether a token of the type `kind` can come next in `state`."""
     leaf = kind in (Type.CONSTANT, Type.VARIABLE, Type.REFERENT)
     move = state.leaf_move if leaf else state.moves.get(token)
     return move is not None and move.type is kind

@@ -9,7 +9,7 @@ from drsparse.logic.clausal.clauses import Dialect
 def entry_faults(entry: Entry, dialect: Dialect, path: object = None) -> list[DrsparseError]:
     """Returns why `entry` cannot be read, or else the rules that it breaks.
 
-    One that is past a limit may well be well-formed, so it gets no verdict: this raises.
+    Raises `LimitError` for an entry that is too large to check, since it may be well-formed.
     """
     if isinstance(entry.fault, LimitError):
         raise entry.fault

@@ -39,6 +39,7 @@ def right_frontier(discourse: Sdrs) -> list[Variable]:
 
 
 def _frontier(segment: Term) -> list[Variable]:
+    """Returns the labels in one segment that are open for attachment, the latest first."""
     match segment:
         case Literal("sub", (upper, lower)):
             return _frontier(lower) + _frontier(upper)[-1:]
@@ -74,7 +75,11 @@ def attach(
 
 
 def _attach(discourse: Sdrs, new: Lab, relation: str, target: Variable, under: bool) -> Sdrs:
-    """Rebuilds the last segment. What the new segment closes off stays, just before it."""
+    """Returns `discourse` with the segment `new` related to `target`, below it if `under`.
+
+    Only the last segment is rebuilt. A segment that `new` takes off the frontier stays just before
+    it.
+    """
     *earlier, last = discourse.segments
     kind = discourse.relations[0].predicate if discourse.relations else "rel"
     relations = list(discourse.relations)
@@ -94,4 +99,5 @@ def _attach(discourse: Sdrs, new: Lab, relation: str, target: Variable, under: b
 
 
 def _under(upper: Term, closed: list[Term]) -> Term:
+    """Returns `upper` with the segments in `closed`, if there are any, subordinate to it."""
     return Literal("sub", (upper, *closed)) if closed else upper

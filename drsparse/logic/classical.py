@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.boxes.accommodation import accommodated, declared_once
-from drsparse.logic.boxes.conditionals import in_full, with_implications
-from drsparse.logic.boxes.sbn_reading import as_meant
+from drsparse.logic.boxes.conditionals import expand_short_forms, with_implications
+from drsparse.logic.boxes.sbn_reading import with_inferred_scope
 from drsparse.logic.clausal.clauses import Clauses, Meaning
+from drsparse.logic.clausal.signatures import UNARY_OPERATORS
 from drsparse.logic.drs_grammar import LABEL_SORT
 from drsparse.logic.flattening import to_clauses
 from drsparse.logic.nesting import literal, to_term
@@ -25,11 +26,11 @@ from drsparse.logic.terms import (
     Variable,
     children,
     map_children,
-    merge,
+    merge_all,
     subterms,
 )
 
-_OPERATORS = {"NEGATION": "not", "POSSIBILITY": "pos", "NECESSITY": "nec"}
+_OPERATORS = {relation: operator.lower() for relation, operator in UNARY_OPERATORS.items()}
 
 
 def to_classical(meaning: Meaning) -> Term:
@@ -40,7 +41,7 @@ def to_classical(meaning: Meaning) -> Term:
     moves to the outermost box with the conditions that are about it alone. Referents keep their
     names, unless a λ is applied.
     """
-    term = settled(meaning)
+    term = reduced_and_resolved(meaning)
     if isinstance(term, Clauses) or any(map(_relates_boxes, subterms(term))):
         term = to_term(with_explicit_scope(to_clauses(term)))
     term = uniquely_named(term)
@@ -52,11 +53,15 @@ def to_classical(meaning: Meaning) -> Term:
 
 def with_explicit_scope(meaning: Clauses) -> Clauses:
     """Returns clauses in which every box asserts what is in it, and each conditional is `IMP`."""
-    return declared_once(with_implications(accommodated(in_full(as_meant(meaning)))))
+    expanded = expand_short_forms(with_inferred_scope(meaning))
+    return declared_once(with_implications(accommodated(expanded)))
 
 
-def settled(meaning: Meaning) -> Meaning:
-    """Returns a term with its λs applied and the GMB's `alfa`s resolved. Clauses have neither."""
+def reduced_and_resolved(meaning: Meaning) -> Meaning:
+    """Returns a term with its λs applied and the GMB's `alfa`s resolved.
+
+    Clauses have neither, and are returned as they are.
+    """
     if isinstance(meaning, Clauses):
         return meaning
     term = reduce(meaning) if any(map(is_redex, subterms(meaning))) else meaning
@@ -74,18 +79,20 @@ def _condition(predicate: str, *boxes: Term) -> Drs:
 
 
 def _merged(parts: list[Term]) -> Term:
-    """No two referents have one name, so the boxes can all go in front."""
+    """Merges terms, with all the boxes among them joined into one that comes first.
+
+    That captures no variable, since no two referents have one name.
+    """
     boxes = [part for part in parts if isinstance(part, Drs)]
     referents = tuple(name for box in boxes for name in box.referents)
     conditions = tuple(condition for box in boxes for condition in box.conditions)
     others = [part for part in parts if not isinstance(part, Drs)]
-    *rest, term = [Drs(referents, conditions), *others] if boxes or not others else others
-    for part in reversed(rest):
-        term = merge(part, term)
-    return term
+    return merge_all([Drs(referents, conditions), *others] if boxes else others)
 
 
 class _Simplifier:
+    """Rewrites a term's segments and the PMB's box relations with classical DRT's operators."""
+
     def __init__(self, term: Term) -> None:
         self._propositions = fresh_variables("p", term)
         self._labelled = {node.label: node.body for node in subterms(term) if isinstance(node, Lab)}
@@ -97,6 +104,7 @@ class _Simplifier:
         return _merged(list(self._parts(term)))
 
     def _parts(self, term: Term) -> Iterator[Term]:
+        """Yields the rewritten terms that `term` is the merge of."""
         match term:
             case Drs():
                 yield from self._box(term)
@@ -114,6 +122,7 @@ class _Simplifier:
                 yield map_children(self.term, term)
 
     def _copy(self, label: Variable) -> Term:
+        """Returns the box with this label, to be written out where the label stands."""
         self._copies += 1
         if label not in self._labelled:
             raise DrsparseError(f"no box has the label {label}")
@@ -156,6 +165,7 @@ class _Simplifier:
 
 
 def _lifted(term: Term, stray: set[Variable]) -> Term:
+    """Moves the referents in `stray` to the outermost box, with the conditions on them alone."""
     if isinstance(term, Lam):
         return Lam(term.variable, _lifted(term.body, stray))
     taken: list[Term] = []

@@ -14,7 +14,10 @@ PASSAGE = 12  # Sentences that are resolved together. The time for one grows wit
 
 
 def join_sentences(sentences: Sequence[Term]) -> Term:
-    """Returns a discourse in which each sentence continues the last. They share their outer λs."""
+    """Returns one segmented DRS in which each sentence continues the one before.
+
+    The sentences' outer λs become one set of λs around the whole.
+    """
     if len(sentences) == 1:
         return sentences[0]
     bodies, most = [], 0
@@ -34,9 +37,11 @@ def join_sentences(sentences: Sequence[Term]) -> Term:
 
 
 def resolve_discourse(sentences: Sequence[Term]) -> Term:
-    """Closes terms that each take a continuation, joins them, and resolves their presuppositions.
+    """Returns the meaning of a text, given a term for each sentence that awaits a continuation.
 
-    An antecedent is sought within its own passage, so the time is linear in a text's length.
+    Each term is applied to an empty continuation. The results are joined, and their presuppositions
+    resolved. An antecedent is sought only within its passage of `PASSAGE` sentences, so the time is
+    linear in the text's length.
     """
     boxes = list(map(_closed, sentences))
     passages = (boxes[start : start + PASSAGE] for start in range(0, len(boxes), PASSAGE))
@@ -44,6 +49,7 @@ def resolve_discourse(sentences: Sequence[Term]) -> Term:
 
 
 def _closed(sentence: Term) -> Term:
+    """Applies a sentence's term to the continuation that adds nothing, and reduces it."""
     evaluator = Evaluator()
     return evaluator.term(evaluator.apply(evaluator.value(sentence), lambda _: Drs()))
 

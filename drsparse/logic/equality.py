@@ -36,7 +36,10 @@ def _clause_facts(meaning: Clauses) -> Iterator[_Fact]:
 
 
 def _term_facts(term: Term) -> list[_Fact]:
-    """Each operator is a node. The items of a list all hang from it by the same label."""
+    """Returns a term's tree as facts, each of which ties a node to its parent.
+
+    The items of a list all have the same label, so their order does not count.
+    """
     free = free_variables(term)
     facts: list[_Fact] = []
     numbers = itertools.count(1)
@@ -58,6 +61,7 @@ def _term_facts(term: Term) -> list[_Fact]:
 
 
 def _by_first_occurrence(facts: list[_Fact]) -> list[_Fact]:
+    """Numbers the nodes in order of first occurrence, so that their names do not count."""
     numbers: dict[Hashable, int] = {}
     return [
         (label, tuple([numbers.setdefault(node, len(numbers)) for node in nodes]))

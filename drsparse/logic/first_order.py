@@ -71,9 +71,10 @@ def closed(formula: Formula) -> Formula:
 
 
 def comparison(predicate: str) -> tuple[str, str] | None:
-    """Returns the scale and the sign of a predicate of arithmetic, which entailment uses.
+    """Splits an arithmetic predicate, such as `size ≥`, into its scale and its sign.
 
-    `size ≥` compares the sizes of its two arguments, and a numeral among them stands for itself.
+    Entailment makes these. `size ≥` compares the sizes of its two arguments, and a numeral among
+    them stands for itself. Any other predicate gives `None`.
 
     >>> comparison("size ≥"), comparison("Agent")
     (('size', '≥'), None)
@@ -89,7 +90,7 @@ def number(argument: str) -> Fraction | None:
 
 
 def losses(meaning: Meaning) -> Iterator[str]:
-    """Yields what the formula does not say."""
+    """Yields a description of each thing in a meaning that its formula does not express."""
     for node in subterms(to_term(meaning)):
         match node:
             case Lam():
@@ -128,12 +129,14 @@ def map_atoms(function: Callable[[Atom], Formula], formula: Formula) -> Formula:
 
 
 def conjuncts(formula: Formula) -> tuple[Formula, ...]:
+    """Returns the operands of a conjunction, or any other formula alone."""
     if isinstance(formula, Connective) and formula.name == "and":
         return formula.operands
     return (formula,)
 
 
 def all_of(formulas: Sequence[Formula]) -> Formula:
+    """Returns the conjunction of some formulas, or the formula itself if there is one."""
     return formulas[0] if len(formulas) == 1 else Connective("and", tuple(formulas))
 
 
@@ -142,6 +145,7 @@ def negated(formula: Formula) -> Formula:
 
 
 def quantified(name: str, variables: Sequence[str], body: Formula) -> Formula:
+    """Returns `body` under the quantifier `name`, or `body` itself if there are no variables."""
     return Quantifier(name, tuple(variables), body) if variables else body
 
 
@@ -167,6 +171,8 @@ def boxes_of(term: Term) -> Iterator[Drs]:
 
 
 class _Translator:
+    """Translates boxes into formulas. A `world` of `None` is the actual one."""
+
     def __init__(self) -> None:
         self._worlds = (f"w{count}" for count in itertools.count(1))
 
@@ -174,6 +180,7 @@ class _Translator:
         return quantified("exists", *self._opened(term, world))
 
     def _opened(self, term: Term, world: str | None) -> tuple[list[str], Formula]:
+        """Returns the referents of a term's outermost boxes, and their conditions' formula."""
         boxes = list(boxes_of(term))
         conditions = [self._condition(c, world) for box in boxes for c in box.conditions]
         return [str(name) for box in boxes for name in box.referents], all_of(conditions)
@@ -202,7 +209,10 @@ class _Translator:
 
 
 def _atom(condition: Literal, world: str | None) -> Formula:
-    """Symbols that say the same thing give the same atom."""
+    """Returns the formula of a condition that holds no box.
+
+    Symbols that say the same, such as `PartOf` and `Part` turned round, give the same atom.
+    """
     symbol, first, second = basic_clause(condition)
     if condition.predicate == "pred":
         return Atom(concept_name(symbol, first), (second,), world)

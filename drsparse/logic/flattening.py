@@ -1,4 +1,4 @@
-"""From a term to its clauses. λ, `app`, `merge` and `alfa` leave none."""
+"""Turns a term into clauses. λ, `app`, `merge` and `alfa` give no clause."""
 
 import itertools
 from collections.abc import Iterator
@@ -21,26 +21,21 @@ def to_clauses(meaning: Meaning) -> Clauses:
     """Returns the distinct clauses of a meaning. Presuppositions stay where they stand."""
     if isinstance(meaning, Clauses):
         return meaning
-    flattener = _Flattener()
-    flattener.box(list(_boxes(meaning)))
-    return Clauses(tuple(dict.fromkeys(flattener.clauses())))
+    return Clauses(tuple(dict.fromkeys(_Flattener(meaning).clauses())))
 
 
 def item_clauses(term: Term) -> list[Clause]:
     """Returns the clause of each referent and condition of `term`, in the order of writing."""
-    flattener = _Flattener()
-    flattener.box(list(_boxes(term)))
-    return list(flattener.items())
+    return list(_Flattener(term).items())
 
 
 def relation_clauses(term: Term) -> dict[Literal, Clause]:
     """Returns the clause of each relation between the segments of `term`."""
-    flattener = _Flattener()
-    flattener.box(list(_boxes(term)))
-    return dict(flattener.relations())
+    return dict(_Flattener(term).relations())
 
 
 def _boxes(term: Term) -> Iterator[_Part]:
+    """Yields the parts of a term that belong to its outermost box."""
     if isinstance(term, Drs | Sdrs):
         yield term
     elif isinstance(term, Literal) and term.predicate == "alfa" and term.arguments[0] in _APART:
@@ -70,20 +65,26 @@ def _word(constant: Term) -> str:
 
 
 class _Flattener:
-    def __init__(self) -> None:
+    """Collects the clauses of a term, and names its boxes `b1`, `b2` and so on."""
+
+    def __init__(self, term: Term) -> None:
         self._clauses: list[Clause] = []
         self._relations: list[tuple[str, Literal]] = []
         self._segments: dict[str, str] = {}
         self._structure: set[int] = set()  # The places of clauses that no condition gives.
         self._references: list[int] = []  # The places of clauses that name a box by its `lab`.
         self._labels = (f"b{number}" for number in itertools.count(1))
+        self._box(list(_boxes(term)))
 
     def clauses(self) -> Iterator[Clause]:
         yield from self._resolved()
         yield from (clause for _, clause in self.relations())
 
     def relations(self) -> Iterator[tuple[Literal, Clause]]:
-        """These come last, when every segment has its box."""
+        """Yields each relation between segments, with its clause.
+
+        These clauses are made last, since a relation may name a segment that comes after it.
+        """
         for box, relation in self._relations:
             *labels, name = relation.arguments
             symbol = _word(name).upper()
@@ -95,9 +96,11 @@ class _Flattener:
                 yield relation, Clause(box, symbol, boxes)
 
     def items(self) -> Iterator[Clause]:
+        """Yields the clauses that stand for a referent or a condition."""
         return (c for place, c in enumerate(self._resolved()) if place not in self._structure)
 
     def _resolved(self) -> list[Clause]:
+        """Returns the clauses so far, with the name of its box in place of each segment's label."""
         for place in self._references:
             box, symbol, names = self._clauses[place]
             boxes = tuple(self._segments.get(name, name) for name in names)
@@ -108,7 +111,7 @@ class _Flattener:
         self._structure.add(len(self._clauses))
         self._clauses.append(Clause(box, symbol, (other,)))
 
-    def box(self, parts: list[_Part], label: str | None = None) -> str:
+    def _box(self, parts: list[_Part], label: str | None = None) -> str:
         """Adds the clauses of parts that share one box, and returns its label."""
         label = label or next(self._labels)
         if any(isinstance(part, Sdrs) for part in parts):
@@ -123,13 +126,16 @@ class _Flattener:
                 case Lab(name):
                     self._segments[str(name)] = label
                 case Literal(_, (kind, presupposed, _)):
-                    apart = self.box(list(_boxes(presupposed)))
+                    apart = self._box(list(_boxes(presupposed)))
                     if str(kind) == PRESUPPOSITION:
                         self._add_structure(apart, "PRESUPPOSITION", label)
         return label
 
     def _segmented(self, parts: list[_Part], label: str) -> None:
-        """A loose box joins the next segment, or the last one if none follows."""
+        """Adds the clauses of the box `label`, among whose parts is a segmented DRS.
+
+        A plain box beside the segments joins the next segment, or the last one if none follows.
+        """
         loose: list[_Part] = []
         segments: list[tuple[Variable, list[_Part]]] = []
         for part in parts:
@@ -152,7 +158,7 @@ class _Flattener:
             self._segments[str(name)] = inner
             if not direct:
                 self._add_structure(label, "DRS", inner)
-            self.box(content, inner)
+            self._box(content, inner)
 
     def _condition(self, condition: Literal, label: str) -> None:
         if condition.predicate == "prop":
@@ -168,7 +174,7 @@ class _Flattener:
         labels = [self._label(term) for term in nested]
         self._clauses.append(Clause(label, symbol, (*names, *labels)))
         for term, inner in zip(nested, labels, strict=True):
-            self.box(list(_boxes(term)), inner)
+            self._box(list(_boxes(term)), inner)
 
     def _label(self, box: Term) -> str:
         if isinstance(box, Variable) and box.sort == LABEL_SORT:

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from drsparse.errors import DrsparseError, LimitError
 from drsparse.logic.boxes.outline import Kind, Outline, inner_boxes
-from drsparse.logic.clausal.clauses import Clauses, Meaning, fresh_names, is_constant, unquoted
+from drsparse.logic.clausal.clauses import (
+    Clauses,
+    Meaning,
+    declared_referents,
+    fresh_names,
+    is_constant,
+    unquoted,
+)
 from drsparse.logic.drs_grammar import LABEL_SORT, LAMBDA_SORT, REFERENT_SORTS
 from drsparse.logic.flattening import BOX_OPERATORS, OPERATORS
 from drsparse.logic.pmb_grammar import COMPARISON
@@ -42,7 +49,7 @@ def to_term(meaning: Meaning) -> Term:
 
 
 def nest(meaning: Clauses) -> Nested:
-    """Returns the term that flattens to these clauses."""
+    """Returns the term that flattens to these clauses, and the clause behind each of its parts."""
     if not meaning.clauses:
         return Nested(Drs(), [], {}, {})
     nester = _Nester(meaning)
@@ -50,6 +57,7 @@ def nest(meaning: Clauses) -> Nested:
 
 
 def too_deep() -> LimitError:
+    """Returns the error for a meaning that is nested past the limit."""
     return LimitError(f"the meaning is nested more than {MAX_DEPTH} levels deep")
 
 
@@ -79,6 +87,8 @@ def basic_condition(symbol: str, first: Term, second: Term) -> Literal:
 
 
 class _Nester:
+    """Builds the term of some clauses, from the main box of their `Outline` down."""
+
     def __init__(self, meaning: Clauses) -> None:
         self.origins: list[int] = []
         self.relations: dict[Literal, int] = {}
@@ -86,13 +96,16 @@ class _Nester:
         self._clauses = meaning.clauses
         self._outline = Outline(meaning)
         self._variables: dict[str, Variable] = {}
-        self._declared = {c.arguments[0] for c in meaning.clauses if c.symbol == "REF"}
+        self._declared = declared_referents(meaning)
         taken = {name for clause in meaning.clauses for name in clause.arguments}
         self._fresh = (Variable("x", n) for n in itertools.count(1) if f"x{n}" not in taken)
         self._unused_boxes = fresh_names("b", meaning)
 
     def term(self) -> Term:
-        """A λ leaves no clause, so one is put back for each of its variables."""
+        """Returns the whole term.
+
+        Flattening drops λs, so one is put back for each λ-variable that the clauses use.
+        """
         parameters = dict.fromkeys(
             name
             for clause, kind in zip(self._clauses, self._outline.kinds, strict=True)
@@ -139,6 +152,7 @@ class _Nester:
         return Sdrs(tuple(segments), tuple(relations))
 
     def _presupposing(self, box: str, depth: int) -> Term:
+        """Returns the contents of `box`, inside an `alfa` for each box that it presupposes."""
         wrappers = self._outline.presupposed[box]
         if depth + len(wrappers) + 2 > MAX_DEPTH:
             raise too_deep()
@@ -198,6 +212,7 @@ class _Nester:
         return literal("content", self._argument(arguments[0]), *boxes, symbol)
 
     def _inner(self, place: int, depth: int) -> Iterator[Term]:
+        """Yields the boxes of the clause at `place`, or only the label of one that is elsewhere."""
         boxes = inner_boxes(self._clauses[place], self._outline.kinds[place])
         for position, box in enumerate(boxes):
             owned = self._outline.owns(box, place) and box not in boxes[:position]

@@ -44,12 +44,12 @@ _LAB = DRS_GRAMMAR.categories["segment"].productions[0]
 
 
 def is_pmb_alfa(node: Term) -> bool:
-    """Tells whether a node is a presupposition of the PMB's, whose reference is settled."""
+    """Tells whether a node is a presupposition of the PMB, which needs no resolving."""
     return _alfa_type(node) in (PRESUPPOSITION, PROJECTED)
 
 
 def is_unresolved(node: Term) -> bool:
-    """Tells whether a node is a presupposition of the GMB's, which may yet be bound."""
+    """Tells whether a node is a presupposition of the GMB, which may still find an antecedent."""
     return _alfa_type(node) not in (None, PRESUPPOSITION, PROJECTED)
 
 
@@ -58,7 +58,7 @@ def _alfa_type(node: Term) -> str | None:
 
 
 def relation_predicate(symbol: str) -> str:
-    """Tells by its name whether a relation between referents is a `comp`, `role` or `rel`."""
+    """Returns `comp`, `role` or `rel`: the predicate for a relation that has this name."""
     if not symbol[:1].isupper():
         return "role" if symbol in _LOWER_CASE_ROLES else "rel"
     return "comp" if re.fullmatch(COMPARISON.pattern, symbol) else "role"

@@ -24,7 +24,7 @@ from drsparse.logic.terms import (
     Variable,
     children,
     map_children,
-    merge,
+    merge_all,
 )
 
 MAX_MATCHES = 1000  # How many ways to pair a trigger's referents with antecedents are tried.
@@ -71,7 +71,10 @@ def readings(meaning: Meaning) -> Iterator[Term]:
 
 @dataclasses.dataclass(eq=False)
 class _Site:
-    """A box in the making. It stands in a term where its box will, until `_frozen` replaces it."""
+    """A mutable box, into which presuppositions can be accommodated.
+
+    It stands in the term where its box will, until `_frozen` replaces it.
+    """
 
     above: _Site | None
     parameters: Sequence[Variable] = ()  # Those of the λs just around it.
@@ -115,13 +118,17 @@ class _Resolver:
         return replace(_frozen(tree), self.bound)
 
     def _slot(self, term: Term, above: _Site | None, parameters: Sequence[Variable] = ()) -> Any:
+        """Returns a new site below `above` that holds `term`, inside the term's leading λs."""
         if isinstance(term, Lam):
             return Lam(term.variable, self._slot(term.body, above, [*parameters, term.variable]))
         self._fill(term, site := _Site(above, parameters))
         return site
 
     def _fill(self, term: Term, site: _Site) -> _Site:
-        """Adds `term` to `site`. Returns where what follows goes: after segments, in the last."""
+        """Adds `term` to `site`, and returns the site for whatever follows it.
+
+        That is `site` itself, or after a discourse the site of its last segment.
+        """
         match term:
             case Drs(referents, conditions):
                 site.referents += referents
@@ -144,6 +151,7 @@ class _Resolver:
         return term if isinstance(term, Variable) else self._slot(term, site)
 
     def _segments(self, term: Any, ends: list[_Site]) -> Term:
+        """Gives each segment a site below the last of `ends`, and adds where it ends to `ends`."""
         if not isinstance(term, Lab):
             return map_children(lambda child: self._segments(child, ends), term)
         site: Any = _Site(ends[-1])
@@ -165,7 +173,11 @@ class _Resolver:
         return Literal(condition.predicate, tuple(arguments))
 
     def _options(self, kind: str, box: _Site, host: _Site) -> Iterator[tuple[_Binding, _Site]]:
-        """Yields the antecedents of the trigger's referents, if any, and where the rest goes."""
+        """Yields each way to resolve the presupposition `box`, the preferred one first.
+
+        A way is a binding of its referents, which is empty for accommodation, and the site that
+        takes its conditions.
+        """
         path = host.path()
         box.conditions = [self._current(condition) for condition in box.conditions]
         # The PMB has already settled what its presuppositions refer to.
@@ -181,6 +193,7 @@ class _Resolver:
     def _bindings(
         self, kind: str, box: _Site, path: list[_Site]
     ) -> Iterator[tuple[_Binding, _Site]]:
+        """Yields each binding of the referents of `box` to earlier ones, the nearest first."""
         start = min(map(self._order.__getitem__, box.referents))
         homes = {name: s for s in path for name in s.referents if self._order[name] < start}
         barred = {
@@ -211,17 +224,23 @@ class _Resolver:
                 yield binding, path[-1]
 
     def _can_bind(self, name: Variable, pronoun: Variable, kind: str) -> bool:
-        """A reflexive shares an event with its antecedent, and no other pronoun does."""
+        """Tells whether the referent `name` can be the antecedent of `pronoun`.
+
+        They must be of one sort. A reflexive shares an event with its antecedent, and no other
+        pronoun does.
+        """
         shares = bool(self._events.get(name, set()) & self._events.get(pronoun, set()))
         return name.sort == pronoun.sort and shares == (kind == _REFLEXIVE)
 
     def _current(self, condition: Literal) -> Literal:
+        """Returns a condition with each referent that has been bound replaced by its antecedent."""
         if self.bound.keys().isdisjoint(condition.arguments):
             return condition
         names: Any = condition.arguments
         return Literal(condition.predicate, tuple(self.bound.get(name, name) for name in names))
 
     def _settle(self, box: _Site, binding: _Binding, site: _Site) -> None:
+        """Carries out one of `_options`: binds the presupposition `box`, or accommodates it."""
         self.bound |= binding
         if binding:
             for old, new in binding.items():
@@ -257,11 +276,9 @@ def _variables(node: Term | _Site) -> Iterator[Variable]:
 
 
 def _frozen(node: Term | _Site) -> Term:
+    """Returns a term in which each `_Site` has become a plain box."""
     if not isinstance(node, _Site):
         return map_children(_frozen, node)
     conditions: Any = tuple(map(_frozen, node.conditions))
     box = [Drs(tuple(node.referents), conditions)] if node.referents or conditions else []
-    *parts, term = [*box, *map(_frozen, node.rest)] or [Drs()]
-    for part in reversed(parts):
-        term = merge(part, term)
-    return term
+    return merge_all([*box, *map(_frozen, node.rest)])

@@ -7,7 +7,7 @@ from typing import Any
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.flattening import item_clauses
-from drsparse.logic.terms import Drs, Lam, Term, map_children, merge
+from drsparse.logic.terms import Drs, Lam, Term, Variable, children, map_children, merge
 
 
 def project(term: Term, pointers: Sequence[str | None]) -> Term:
@@ -24,26 +24,25 @@ def project(term: Term, pointers: Sequence[str | None]) -> Term:
     labels = (f"b{number}" for number in itertools.count(1))
     remaining = iter(pointers)
     boxes: set[str] = set()
-    items: dict[str, tuple[list[Any], list[Any]]] = collections.defaultdict(lambda: ([], []))
+    items: dict[str, list[Any]] = collections.defaultdict(list)  # By the box that each goes to.
 
     def empty(node: Term) -> Any:
         """Takes the items out of each box, and leaves a list with its label in its place."""
         if not isinstance(node, Drs):
             return map_children(empty, node)
         boxes.add(label := next(labels))
-        groups: list[Sequence[Term]] = [node.referents, node.conditions]
-        for place, group in enumerate(groups):
-            for item in group:
-                home = next(remaining) or label
-                items[home][place].append(empty(item))
+        for item in children(node):
+            home = next(remaining) or label
+            items[home].append(empty(item))
         return [label]
 
     def refill(node: Any) -> Any:
         if not isinstance(node, list):
             return map_children(refill, node)
-        homes = [items.pop(label) for label in node if label in items]
-        referents = [name for home in homes for name in home[0]]
-        return Drs(tuple(referents), tuple([refill(item) for home in homes for item in home[1]]))
+        own = [item for label in node for item in items.pop(label, ())]
+        referents = [item for item in own if isinstance(item, Variable)]
+        conditions = [refill(item) for item in own if not isinstance(item, Variable)]
+        return Drs(tuple(referents), tuple(conditions))
 
     skeleton = empty(term)
     free = [label for label in items if label not in boxes]

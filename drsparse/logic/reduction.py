@@ -70,6 +70,7 @@ def merge_boxes(left: Term, right: Term) -> Term:
 
 
 def _presuppose(kind: Term, presupposed: Term, rest: Term) -> Term:
+    """Returns `alfa(kind, presupposed, rest)`, with any `alfa` in `presupposed` moved outside."""
     match presupposed:
         case Literal("alfa", (inner_kind, first, second)):
             return Literal("alfa", (inner_kind, first, _presuppose(kind, second, rest)))
@@ -92,6 +93,7 @@ class Evaluator:
         return self._value(term, {})
 
     def apply(self, function: Value, argument: Value) -> Value:
+        """Applies one value to another. If `function` is not a λ, the result is an `app` term."""
         if not callable(function):
             return app(function, self.term(argument))
         self._steps += 1

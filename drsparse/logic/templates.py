@@ -60,6 +60,6 @@ def mask(
     *,
     only: Collection[str] | None = None,
 ) -> tuple[Term, tuple[str, ...]]:
-    """Like `templatise`, but puts the same blank in every slot."""
+    """Returns `term` with `BLANK` for each constant that `templatise` picks, and the constants."""
     template, constants = templatise(term, classes, only=only)
     return template.fill([BLANK] * template.slots), constants

@@ -19,6 +19,7 @@ class Variable:
 
     @classmethod
     def named(cls, name: str) -> Variable:
+        """Returns the variable that is written as `name`, such as `x1`."""
         return cls(name[0], int(name[1:]))
 
 
@@ -134,8 +135,18 @@ def map_children(function: Callable[[Term], Term], term: Term) -> Term:
 
 
 def app(function: Term, argument: Term) -> Literal:
+    """Returns the term `app(function, argument)`, without reducing it."""
     return Literal("app", (function, argument))
 
 
 def merge(left: Term, right: Term) -> Literal:
+    """Returns the term `merge(left, right)`, without joining the boxes."""
     return Literal("merge", (left, right))
+
+
+def merge_all(terms: Sequence[Term]) -> Term:
+    """Returns `merge(a, merge(b, c))` for the terms `a`, `b` and `c`, and an empty box for none."""
+    *others, term = terms or [Drs()]
+    for other in reversed(others):
+        term = merge(other, term)
+    return term

@@ -22,9 +22,9 @@ from drsparse.logic.clausal.clauses import (
     fresh_names,
     is_constant,
 )
+from drsparse.logic.clausal.signatures import UNARY_OPERATORS
 
-_OPERATORS = {"NEGATION": "NOT", "POSSIBILITY": "POS", "NECESSITY": "NEC"}
-_CONNECTIVES = frozenset({"IMP", "DIS", *_OPERATORS.values()})
+_CONNECTIVES = frozenset({"IMP", "DIS", *UNARY_OPERATORS.values()})
 _CLAUSE_SORTS = "et"  # A box with an event or a time holds a clause, and not only a noun phrase.
 
 
@@ -62,11 +62,14 @@ def to_textbook(meaning: Clauses) -> Textbook | None:
         return None
     folder = _Folder(clauses, fresh)
     folded = sorted(folder.clauses(), key=lambda clause: clause.symbol in _CONNECTIVES)
-    return Textbook(Clauses(tuple(folded)), _sources(folded, meaning, folder.swallowed))
+    return Textbook(Clauses(tuple(folded)), _sources(folded, meaning, folder.negation_boxes))
 
 
 def _disjunction(box: str, disjuncts: list[str], fresh: Iterator[str]) -> Iterator[Clause]:
-    """`DIS` takes two boxes, so a third and later ones go together into a new box."""
+    """Yields the `DIS` clauses that join any number of disjuncts in `box`.
+
+    `DIS` takes two boxes, so all but the first disjunct go into a new box, and so on.
+    """
     *firsts, last_but_one, last = disjuncts
     for disjunct in firsts:
         yield Clause(box, "DIS", (disjunct, box := next(fresh)))
@@ -74,12 +77,13 @@ def _disjunction(box: str, disjuncts: list[str], fresh: Iterator[str]) -> Iterat
 
 
 def _with_operators(clauses: tuple[Clause, ...], fresh: Iterator[str]) -> list[Clause]:
+    """Rewrites SBN's negations, modals and alternations as `NOT`, `POS`, `NEC` and `DIS`."""
     written, alternatives = [], collections.defaultdict(list)
     for clause in clauses:
         if is_link(clause) and clause.symbol == "ALTERNATION":
             alternatives[clause.box].append(clause)
-        elif is_link(clause) and clause.symbol in _OPERATORS:
-            written.append(clause._replace(symbol=_OPERATORS[clause.symbol]))
+        elif is_link(clause) and clause.symbol in UNARY_OPERATORS:
+            written.append(clause._replace(symbol=UNARY_OPERATORS[clause.symbol]))
         else:
             written.append(clause)
     for box, links in alternatives.items():
@@ -89,7 +93,7 @@ def _with_operators(clauses: tuple[Clause, ...], fresh: Iterator[str]) -> list[C
 
 
 def _lifted(clauses: list[Clause], source: Clauses) -> list[Clause]:
-    """Puts what is true outside the box where SBN has it into the outermost box of its sentence.
+    """Moves what holds outside its own box to the outermost box of its sentence.
 
     That is what is presupposed, and each referent that is used out of reach of its box.
     """
@@ -98,7 +102,7 @@ def _lifted(clauses: list[Clause], source: Clauses) -> list[Clause]:
     for _, name in scopes.out_of_reach():
         strays[scopes.host(scopes.homes[name])].add(name)
     hosts = joined_boxes(c for c in source.clauses if c.symbol == "CONJUNCTION" and is_link(c))
-    written_in = {clause[1:]: hosts.get(clause.box, clause.box) for clause in source.clauses}
+    written_in = {clause.content: hosts.get(clause.box, clause.box) for clause in source.clauses}
 
     def lifted(clause: Clause) -> Clause:
         variables = {name for name in clause.arguments if not is_constant(name)}
@@ -106,7 +110,7 @@ def _lifted(clauses: list[Clause], source: Clauses) -> list[Clause]:
             return clause
         if not scopes.is_asserted(clause.box) and not variables <= strays[scopes.host(clause.box)]:
             return clause
-        boxes = (written_in.get(clause[1:], clause.box), clause.box)
+        boxes = (written_in.get(clause.content, clause.box), clause.box)
         outermost = next(filter(None, map(scopes.sentence, boxes)), clause.box)
         return clause._replace(box=outermost)
 
@@ -117,11 +121,11 @@ class _Folder:
     """Rewrites `¬(¬A ¬B)` as `A ∨ B`, and then `¬(A ¬B)` as `A ⇒ B`.
 
     Attributes:
-        swallowed: For the first `DIS` of each disjunction, the box that held its negations.
+        negation_boxes: For the first `DIS` of each disjunction, the box that held its negations.
     """
 
     def __init__(self, clauses: list[Clause], fresh: Iterator[str]) -> None:
-        self.swallowed: dict[Clause, str] = {}
+        self.negation_boxes: dict[Clause, str] = {}
         self._fresh = fresh
         self._contents: dict[str, list[Clause]] = collections.defaultdict(list)
         for clause in clauses:
@@ -145,15 +149,19 @@ class _Folder:
         contents[contents.index(old)] = new
 
     def _fold_disjunction(self, negation: Clause, box: str) -> None:
+        """Turns the negation of a box that holds only negations into a disjunction."""
         if len(inner := self._negations(box)) > 1 and inner == self._contents[box]:
             disjuncts = [clause.arguments[0] for clause in inner]
             first, *others = _disjunction(negation.box, disjuncts, self._fresh)
             self._replace(negation, first)
             self._contents |= {box: []} | {clause.box: [clause] for clause in others}
-            self.swallowed[first] = box
+            self.negation_boxes[first] = box
 
     def _fold_implication(self, negation: Clause, box: str) -> None:
-        """In *no man loves every woman*, it is the inner two of three negations that are a pair."""
+        """Turns the negation of a box with referents and a negation into an implication.
+
+        Of three nested negations, as in *no man loves every woman*, the inner two are the pair.
+        """
         if not (self._sorts(box) and (inner := self._negations(box))):
             return
         [consequent] = inner[-1].arguments
@@ -164,16 +172,20 @@ class _Folder:
 
 
 def _sources(
-    clauses: list[Clause], source: Clauses, swallowed: dict[Clause, str]
+    clauses: list[Clause], source: Clauses, negation_boxes: dict[Clause, str]
 ) -> dict[Clause, list[Clause]]:
-    """A clause that moves keeps its symbol and arguments. A connective shows its boxes' links."""
-    unmoved = {clause[1:]: clause for clause in source.clauses}
+    """Returns, for each textbook clause, the clauses of the SBN `source` that it stands for.
+
+    A connective stands for the links that open its boxes. Any other clause stands for the one with
+    its symbol and arguments.
+    """
+    unmoved = {clause.content: clause for clause in source.clauses}
     openers = {clause.arguments[0]: clause for clause in source.clauses if is_link(clause)}
     sources = {}
     for clause in clauses:
         if clause.symbol in _CONNECTIVES:
-            boxes = (swallowed.get(clause), *clause.arguments)
+            boxes = (negation_boxes.get(clause), *clause.arguments)
             sources[clause] = [openers[box] for box in boxes if box in openers]
         else:
-            sources[clause] = [unmoved[clause[1:]]] if clause[1:] in unmoved else []
+            sources[clause] = [unmoved[clause.content]] if clause.content in unmoved else []
     return sources

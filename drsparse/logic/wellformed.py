@@ -20,7 +20,7 @@ def term_fault(term: Term, grammar: Grammar = DRS_GRAMMAR) -> str | None:
 
 
 def tokens_fault(tokens: Iterable[str], grammar: Grammar = DRS_GRAMMAR) -> str | None:
-    """Returns `term_fault` of the term that `tokens` spell."""
+    """Returns why the term that `tokens` spell is ill-formed, or `None` if it is well-formed."""
     cursor = Cursor(grammar)
     declared: dict[str, int] = {}  # The place that each variable took in `cursor.accessible`.
     try:

@@ -48,6 +48,7 @@ def _count(facts: Iterable[Fact]) -> collections.Counter[str]:
 
 @functools.lru_cache(maxsize=1 << 14)
 def _kinds(label: tuple[Any, ...]) -> tuple[str, ...]:
+    """Returns the members of `KINDS` that a fact with this label counts under."""
     symbol, first = (*label, None)[1:3]
     if isinstance(first, str) and is_sense(first):
         return "concepts", *_BY_LETTER.get(first[1], ())
@@ -71,7 +72,10 @@ def _senses(*meanings: Meaning) -> tuple[int, int]:
 
 
 def by_length(score: Score) -> dict[str, Totals]:
-    """Returns the score of each range of lengths: in words, or in gold facts for want of texts."""
+    """Returns the score of each range of document lengths.
+
+    Length is in words or, if some document has no text, in gold facts.
+    """
     texts = [pair.reference.text or pair.prediction.text for pair in score.comparisons]
     in_words = all(
         text or not pair.gold for text, pair in zip(texts, score.comparisons, strict=True)
@@ -87,7 +91,7 @@ def by_length(score: Score) -> dict[str, Totals]:
 
 
 def _words(text: str) -> int:
-    """Punctuation is no word, and neither is the `ø` of the PMB's tokenised texts."""
+    """Counts the words of a text, without punctuation or the `ø` of the PMB's tokenised texts."""
     return sum(word != "ø" and any(map(str.isalnum, word)) for word in text.split())
 
 

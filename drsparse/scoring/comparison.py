@@ -1,4 +1,4 @@
-"""One prediction, set beside its gold meaning."""
+"""Compares one prediction with its gold meaning."""
 
 from typing import NamedTuple
 
@@ -43,7 +43,11 @@ def first_fault(entry: Entry, dialect: Dialect, path: object = None) -> str | No
 def compare(
     prediction: Entry, reference: Entry, fault: str | None, dialect: Dialect, skip_ill_formed: bool
 ) -> Comparison:
-    """Matches a prediction with gold as it stands. Given a `fault`, nothing matches."""
+    """Returns the facts of a prediction and of gold, their best mapping, and the counts.
+
+    `fault` is why the prediction is ill-formed, if it is. It then matches nothing, or with
+    `skip_ill_formed` is left out of the corpus's figures. Gold is not checked.
+    """
     is_graph = dialect is Dialect.SBN
     facts = graph_facts if is_graph else clause_facts
     ours = Clauses() if fault else to_clauses(prediction.meaning)

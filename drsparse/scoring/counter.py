@@ -1,4 +1,4 @@
-"""The facts that Counter counts: one for each clause, once ways to say the same are unified."""
+"""The facts that Counter counts: one for each clause, with equivalent spellings unified."""
 
 import functools
 from collections.abc import Sequence
@@ -16,9 +16,9 @@ UNDECLARED = ("undeclared", None)
 def clause_facts(meaning: Clauses) -> list[Fact]:
     """Returns the distinct facts of a meaning.
 
-    A referent is declared, as a rule, where its concept stands or, for want of one, where it is
-    used. Its `REF` counts only if that is not so, and a missing one is a fact too. So two meanings
-    cannot differ in their declarations and still have the same facts.
+    A `REF` is usually in the box of its referent's concept or, if there is no concept, in the box
+    that uses the referent. It counts as a fact only if it is elsewhere, and so does a missing one.
+    So two meanings cannot differ in their declarations and still have the same facts.
     """
     facts: dict[Fact, None] = {}
     declared, described, used = set(), set(), []
@@ -76,7 +76,7 @@ def clause_fact(clause: Clause) -> Fact:
 
 
 def to_fact(box: str, symbol: str, arguments: Sequence[str]) -> Fact:
-    """Puts the constants of a clause in the label, and leaves holes for its variables."""
+    """Returns a clause as a fact: a label with `None` for each variable, and those variables."""
     label: list[str | None] = [None, symbol]
     variables = [box]
     for name in arguments:

@@ -32,7 +32,10 @@ def diff(pair: Comparison) -> Diff:
 
 
 def _written(facts: list[Fact], entry: Entry, rename: Callable[[str], str]) -> list[str]:
-    """Spells each fact as its clause was spelt, not as a synonym or an inverse role."""
+    """Returns facts as text, with the spelling of `entry`'s clauses and the names of `rename`.
+
+    So a fact does not appear as the synonym or the inverse role under which it was matched.
+    """
     clauses = to_clauses(entry.meaning).clauses if facts else ()
     spellings = {clause_fact(clause): to_fact(*clause) for clause in reversed(clauses)}
     lines = []

@@ -1,6 +1,6 @@
-"""Tells which facts of a parse are right, given a label of the same text that names its words.
+"""Tells which facts of a parse are right, given a gold meaning that is aligned with the text.
 
-No search for a mapping is needed: two nodes are the same if one word brings both.
+No search for a mapping is needed: two nodes are the same if they come from the same word.
 """
 
 import collections
@@ -13,11 +13,28 @@ from drsparse.logic.sbn.anchors import AnchoredMeaning, Span
 
 
 class Verdict(NamedTuple):
-    """A `kind` is `nodes`, `edges` or `sentences`."""
+    """Whether one thing in a parse is right, and the parser's confidence in it.
+
+    `kind` says what it is one of: `nodes`, `edges` or `sentences`.
+    """
 
     kind: str
     confidence: float
     is_right: bool
+
+
+class _Key(NamedTuple):
+    """What identifies a referent in any meaning of one text.
+
+    Attributes:
+        start: The offset of its word in the text.
+        pos: Its concept's part of speech, or `t` for a time.
+        rank: How many earlier referents have the same `start` and `pos`.
+    """
+
+    start: int
+    pos: str
+    rank: int
 
 
 class Facts(AnchoredMeaning):
@@ -26,11 +43,11 @@ class Facts(AnchoredMeaning):
     def __init__(self, entry: Entry) -> None:
         assert isinstance(entry.meaning, Clauses)
         super().__init__(entry.meaning, (note.spans for note in entry.notes))
-        self.keys: dict[str, tuple[int, str, int]] = {}
+        self.keys: dict[str, _Key] = {}
         counts = collections.Counter[tuple[int, str]]()
         for name, concept in self.concepts.items():
             kind = self.spans[name][0], "t" if concept == "time.n.08" else concept[-4]
-            self.keys[name] = (*kind, counts[kind])
+            self.keys[name] = _Key(*kind, counts[kind])
             counts[kind] += 1
         self.constants = collections.defaultdict(set)
         for _, role, (name, *rest) in entry.meaning.clauses:
@@ -38,21 +55,24 @@ class Facts(AnchoredMeaning):
                 self.constants[name].add((role, rest[0].lower()))
 
     def place(self, name: str) -> Hashable:
+        """Returns what identifies a referent and its scope, whatever its concept."""
         return self.keys[name], tuple(self.scopes(self.homes[name]).values())
 
     def node(self, name: str) -> Hashable:
+        """Returns what must agree for a node to be right: its place, concept and constants."""
         return self.place(name), self.concepts[name], frozenset(self.constants[name])
 
     def edge(self, source: str, label: str, target: str) -> Hashable:
+        """Returns what must agree for a role to be right: its label, and the keys of its ends."""
         if label == "ANA":  # Any mention of the entity will do.
             return self.keys[source], label, min(map(self.keys.__getitem__, self.same_as({target})))
         return self.keys[source], label, self.keys[target]
 
     def structure(self, span: Span) -> set[Hashable]:
         """Returns a sentence's nodes with their scopes, and its links without their names."""
-        inside = {name for name, key in self.keys.items() if span[0] <= key[0] < span[1]}
+        inside = {name for name, key in self.keys.items() if span[0] <= key.start < span[1]}
         links = (
-            self.edge(*role) if role.label == "ANA" else frozenset(map(self.keys.get, role[::2]))
+            self.edge(*role) if role.label == "ANA" else frozenset(map(self.keys.get, role.ends))
             for role in self.roles
             if role.source in inside
         )
@@ -60,17 +80,17 @@ class Facts(AnchoredMeaning):
 
 
 def verdicts(parse: Entry, label: Entry) -> Iterator[Verdict]:
-    """Yields one for each concept with its constants and scope, each role, and each sentence."""
+    """Yields a verdict on each concept, role and sentence of `parse`, against the gold `label`."""
     assert isinstance(parse.meaning, Clauses)
     ours, theirs = Facts(parse), Facts(label)
     right = {*map(theirs.node, theirs.concepts), *(theirs.edge(*role) for role in theirs.roles)}
     for clause, note in zip(parse.meaning.clauses, parse.notes, strict=True):
-        first, last, sure = clause.arguments[0], clause.arguments[-1], note.confidence or 0.0
+        first, last, confidence = clause.arguments[0], clause.arguments[-1], note.confidence or 0.0
         if is_concept(clause):
-            yield Verdict("nodes", sure, ours.node(last) in right)
+            yield Verdict("nodes", confidence, ours.node(last) in right)
         elif (first, clause.symbol, last) in ours.roles:
-            yield Verdict("edges", sure, ours.edge(first, clause.symbol, last) in right)
-    for start, end, sure, _ in parse.diagnostics.sentences:
+            yield Verdict("edges", confidence, ours.edge(first, clause.symbol, last) in right)
+    for start, end, confidence, _ in parse.diagnostics.sentences:
         yield Verdict(
-            "sentences", sure, ours.structure((start, end)) == theirs.structure((start, end))
+            "sentences", confidence, ours.structure((start, end)) == theirs.structure((start, end))
         )

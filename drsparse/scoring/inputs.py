@@ -21,7 +21,7 @@ class Side(NamedTuple):
 
     Attributes:
         name: What messages call them.
-        notation: That of their file, if they have one.
+        notation: The notation of their file, if they have one.
         open_ended: Whether they are a clause file without a final line end.
     """
 
@@ -32,12 +32,13 @@ class Side(NamedTuple):
 
     @property
     def is_sbn(self) -> bool:
+        """Whether the meanings are graphs, which Smatch scores."""
         graphs = (_dialect(entry) is Dialect.SBN for entry in self.entries)
         return self.notation in GRAPH_NOTATIONS or any(graphs)
 
 
 def read_side(source: Source, name: str, notation: str | None) -> Side:
-    """Reads a file, or takes meanings that are in memory. Refuses any that is past a limit."""
+    """Returns the entries of a file, or of meanings in memory. Raises if one is past a limit."""
     if isinstance(source, str | os.PathLike):
         side = _read_file(source, notation)
     else:
@@ -67,6 +68,7 @@ def _read_file(path: str | os.PathLike[str], notation: str | None) -> Side:
 
 
 def _breaks_off(entry: Entry) -> bool:
+    """Tells whether the last entry of a file looks cut off."""
     if isinstance(entry.meaning, Clauses) and entry.meaning.clauses:
         return is_unclosed(entry.meaning.clauses[-1].arguments[-1])
     return entry.fault is not None and not isinstance(entry.fault, LimitError)
@@ -116,6 +118,7 @@ def line_up(predicted: Side, gold: Side, by_position: bool = False) -> list[tupl
 
 
 def _place(side: Side, at: int) -> str:
+    """Returns the file and line of a side's entry number `at`, for a message."""
     return f"{side.name}:{side.entries[at].line}" if side.notation else side.name
 
 

@@ -31,7 +31,7 @@ def ngram_score(score: Score) -> NgramScore:
 
     As in Dscorer, a prediction need not be well-formed; one that cannot be read has no paths.
     """
-    counts = [[0, 0, 0] for _ in range(ORDER)]
+    tallies = [Tally(0, 0, 0)] * ORDER  # One for each length of path.
     ratios = []
     for pair in score.comparisons:
         if not pair.tally.counts:
@@ -39,21 +39,28 @@ def ngram_score(score: Score) -> NgramScore:
         graphs = _Graph(pair.prediction), _Graph(pair.reference)
         sizes = [len(graph.labels) for graph in graphs]
         ratios.append(min(sizes) / (max(sizes) or 1))
-        for row, ours, theirs in zip(counts, *(graph.paths() for graph in graphs), strict=True):
-            row[0] += (ours & theirs).total()
-            row[1] += ours.total()
-            row[2] += theirs.total()
-    f1s = [Tally(matched, predicted, gold).f1 for matched, predicted, gold in counts]
+        tallies = [
+            Tally(
+                so_far.matched + (ours & theirs).total(),
+                so_far.predicted + ours.total(),
+                so_far.gold + theirs.total(),
+            )
+            for so_far, ours, theirs in zip(tallies, *(g.paths() for g in graphs), strict=True)
+        ]
+    f1s = [tally.f1 for tally in tallies]
     size_ratio = math.fsum(ratios) / (len(ratios) or 1)
     # A length that neither side has a path of tells nothing, and must not lower a perfect score.
-    logs = [math.log(f1 or FLOOR) for f1, row in zip(f1s, counts, strict=True) if any(row)]
+    logs = [math.log(tally.f1 or FLOOR) for tally in tallies if tally.predicted or tally.gold]
     mean = math.fsum(logs) / len(logs) if logs else math.log(FLOOR)
     total = SIZE_WEIGHT * math.log(size_ratio or FLOOR) + (1 - SIZE_WEIGHT) * mean
     return NgramScore(math.exp(total), f1s, size_ratio)
 
 
 class _Graph:
-    """A clause leads from its box to its first argument, and from there to its second."""
+    """The graph whose paths Dscorer counts.
+
+    A clause leads from its box to its first argument, and from there to its second.
+    """
 
     def __init__(self, entry: Entry) -> None:
         self._line = entry.line

@@ -5,7 +5,7 @@ The engine is the same as for our own score; only the facts are built differentl
 
 import collections
 import dataclasses
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from drsparse.logic.checks.sbn_rules import sbn_faults
 from drsparse.logic.clausal.clauses import (
@@ -31,14 +31,21 @@ _BOX_SYMBOLS = {"NOT", "POS", "NEC", "IMP", "DIS", "DRS", "PRP"}
 _BOX_SYMBOLS |= {"PARALLEL", "CONTINUATION", "CONTRAST", "RESULT", "EXPLANATION"}
 
 
-def counter_tally(pair: Comparison, dialect: Dialect, unchecked: tuple[bool, bool]) -> Tally:
-    """Counter replaces an ill-formed meaning, gold or not, by one clause that matches nothing.
+class Unchecked(NamedTuple):
+    """Whether Counter skips its check of each side, as at the end of a file with no line end."""
 
-    `unchecked` tells for each side whether it is the last of a file with no final line end.
+    predicted: bool = False
+    gold: bool = False
+
+
+def counter_tally(pair: Comparison, dialect: Dialect, unchecked: Unchecked) -> Tally:
+    """Returns the counts that the official Counter gives one document.
+
+    Counter replaces an ill-formed meaning, gold or not, by one clause that matches nothing.
     """
     ours, theirs = to_clauses(pair.prediction.meaning), to_clauses(pair.reference.meaning)
-    bad = not ours.clauses or bool(pair.fault and not unchecked[0])
-    checks_gold = dialect is not Dialect.GMB and not unchecked[1]
+    bad = not ours.clauses or bool(pair.fault and not unchecked.predicted)
+    checks_gold = dialect is not Dialect.GMB and not unchecked.gold
     bad_gold = not theirs.clauses or bool(checks_gold and first_fault(pair.reference, dialect))
     predicted, gold = _counted_clauses(ours, dialect), _counted_clauses(theirs, dialect)
     if bad or bad_gold:
@@ -52,6 +59,7 @@ def counter_tally(pair: Comparison, dialect: Dialect, unchecked: tuple[bool, boo
 
 
 def _counted_clauses(meaning: Clauses, dialect: Dialect) -> list[Fact]:
+    """Returns the facts that the official Counter sees in a meaning."""
     facts = list(map(clause_fact, meaning.clauses))
     seen: set[tuple[str, ...]] = set()
     # A `REF` is redundant if any other clause of its box has the referent, even a copy of it.
@@ -89,11 +97,15 @@ def _misread(facts: list[Fact], dialect: Dialect, boxes: set[str]) -> list[Fact]
 
 
 def _takes_boxes(symbol: str, dialect: Dialect, early: bool) -> bool:
+    """Tells whether the official Counter knows that `symbol` has boxes for arguments."""
     return symbol in _BOX_SYMBOLS if early else SIGNATURES[dialect].get(symbol) in ("b", "r", "bb")
 
 
 def rounded(totals: Totals) -> Totals:
-    """Counter rounds precision and recall to four decimals before it takes their mean."""
+    """Returns the figures as Counter prints them.
+
+    It rounds precision and recall to four decimals before it computes F1.
+    """
     precision, recall = round(totals.precision, 4), round(totals.recall, 4)
     f1 = round(2 * precision * recall / (precision + recall or 1), 4)
     bound = max(f1, totals.f1_upper_bound) if totals.unproved else f1
@@ -103,7 +115,11 @@ def rounded(totals: Totals) -> Totals:
 
 
 def smatch_tally(pair: Comparison) -> Tally:
-    """A document with an ill-formed graph has no counts. If gold is, nothing else is looked at."""
+    """Returns the counts that the official Smatch script gives one document.
+
+    A document with an ill-formed graph has no counts. If gold is ill-formed, the prediction is not
+    looked at.
+    """
     ours, theirs = _as_read(pair.prediction.meaning), _as_read(pair.reference.meaning)
     if not theirs.clauses or first_fault(pair.reference, Dialect.SBN):
         return Tally(0, 0, 0, ill_formed_gold=True)
@@ -115,7 +131,10 @@ def smatch_tally(pair: Comparison) -> Tally:
 
 
 def _as_read(meaning: Meaning) -> Clauses:
-    """The script takes every signed number for an index, which may make a graph ill-formed."""
+    """Returns a graph as the official script reads it, or no clauses if that is ill-formed.
+
+    The script takes every signed number for an index.
+    """
     ours = to_clauses(meaning)
     if ours.official is None:
         return ours
@@ -123,7 +142,11 @@ def _as_read(meaning: Meaning) -> Clauses:
 
 
 def _copies(facts: _Triples, others: _Triples, way: int) -> list[Fact]:
-    """Each copy of a triple matches each copy on the other side, so each such pair gets a label."""
+    """Returns `facts` with labels under which a repeated triple matches as in the official script.
+
+    There each copy matches every copy in `others`, so each pair of copies gets a label of its own.
+    `way` is 1 for the prediction and -1 for gold, so that both spell that label alike.
+    """
     most = {label: copies for (label, _), copies in reversed(others.most_common())}
     return [
         ((*label, *(own, other)[::way]), variables)
@@ -134,7 +157,10 @@ def _copies(facts: _Triples, others: _Triples, way: int) -> list[Fact]:
 
 
 def _reached_triples(meaning: Clauses) -> _Triples:
-    """Walks from the first root. A node that has edges carries its depth in its label."""
+    """Returns the triples that the official script finds by walking a graph from its first root.
+
+    A node that has edges carries its depth in its label.
+    """
     labels, edges = to_graph(meaning)
     outgoing: dict[str, dict[object, Edge]] = collections.defaultdict(dict)
     for place, edge in enumerate(edges):

@@ -66,6 +66,7 @@ def format_report(report: Figures) -> str:
 
 
 def _remarks(report: Figures) -> Iterator[str]:
+    """Yields the lines under the tables: the interval, the paired test and the like."""
     if interval := report.get("interval"):
         yield f"95% confidence interval of F1: {100 * interval[0]:.2f} to {100 * interval[1]:.2f}"
     if other := report.get("versus"):

@@ -11,17 +11,21 @@ from drsparse.logic.clausal.clauses import Dialect
 from drsparse.scoring import official
 from drsparse.scoring.comparison import Comparison, compare, first_fault
 from drsparse.scoring.inputs import Source, line_up, read_side
+from drsparse.scoring.official import Unchecked
 from drsparse.scoring.tally import Tally, Totals, add_up
 
 
 @dataclasses.dataclass(frozen=True)
 class Score(Totals):
-    """Our own figures, with each document's comparison and, on demand, the official figures."""
+    """The figures of a corpus, each document's comparison and, on demand, the official figures.
+
+    `open_ended` tells which of the two sides is a clause file with no final line end.
+    """
 
     dialect: Dialect = dataclasses.field(repr=False)
     skips_ill_formed: bool = dataclasses.field(repr=False)
     comparisons: Sequence[Comparison] = dataclasses.field(repr=False, compare=False)
-    open_ended: tuple[bool, bool] = dataclasses.field(repr=False, compare=False)
+    open_ended: Unchecked = dataclasses.field(repr=False, compare=False)
 
     @property
     def macro(self) -> bool:
@@ -30,6 +34,7 @@ class Score(Totals):
 
     @property
     def tallies(self) -> list[Tally]:
+        """The counts of each document."""
         return [comparison.tally for comparison in self.comparisons]
 
     @functools.cached_property
@@ -39,7 +44,7 @@ class Score(Totals):
             tallies = list(map(official.smatch_tally, self.comparisons))
         else:
             *others, last = self.comparisons
-            tallies = [official.counter_tally(c, self.dialect, (False, False)) for c in others]
+            tallies = [official.counter_tally(c, self.dialect, Unchecked()) for c in others]
             tallies.append(official.counter_tally(last, self.dialect, self.open_ended))
         if self.skips_ill_formed:
             return [tally._replace(counts=not tally.ill_formed) for tally in tallies]
@@ -96,11 +101,12 @@ def score(
         dialect=rules,
         skips_ill_formed=skip_ill_formed,
         comparisons=comparisons,
-        open_ended=(ours.open_ended, theirs.open_ended),
+        open_ended=Unchecked(ours.open_ended, theirs.open_ended),
     )
 
 
 def _signature(dialect: Dialect, skip_ill_formed: bool, counting: str) -> str:
+    """Returns the line that names the metric and its settings, to be reported with a score."""
     is_graph = dialect is Dialect.SBN
     settings = {
         "metric": "smatch" if is_graph else "counter",

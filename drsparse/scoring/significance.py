@@ -18,9 +18,9 @@ _DRAWS_AT_ONCE = 1 << 20
 
 def confidence_interval(score: Score, level: float = 0.95) -> tuple[float, float]:
     """Returns the percentile bootstrap interval of `score.f1`."""
-    terms, random = _terms(score), np.random.default_rng(0)
+    terms, rng = _terms(score), np.random.default_rng(0)
     f1s = [
-        _ratio(terms[:, random.integers(score.documents, size=shape)].sum(axis=-1))
+        _ratio(terms[:, rng.integers(score.documents, size=shape)].sum(axis=-1))
         for shape in _batches(score.documents)
     ]
     low, high = np.quantile(np.concatenate(f1s), [(1 - level) / 2, (1 + level) / 2])
@@ -28,7 +28,7 @@ def confidence_interval(score: Score, level: float = 0.95) -> tuple[float, float
 
 
 def p_value(one: Score, other: Score) -> float:
-    """Returns the chance of a gap in F1 as wide as this one, were the two systems alike.
+    """Returns the probability of a gap in F1 as wide as this one, if the two systems were alike.
 
     This is the two-sided paired randomisation test: each document's two predictions change
     places at the toss of a coin.
@@ -36,12 +36,12 @@ def p_value(one: Score, other: Score) -> float:
     golds = ([pair.gold for pair in score.comparisons] for score in (one, other))
     if one.signature != other.signature or next(golds) != next(golds):
         raise DrsparseError("a paired test needs two scores with the same gold and settings")
-    first, second, random = _terms(one), _terms(other), np.random.default_rng(0)
+    first, second, rng = _terms(one), _terms(other), np.random.default_rng(0)
     sums = first.sum(axis=1, keepdims=True), second.sum(axis=1, keepdims=True)
     observed = abs(_ratio(sums[0]) - _ratio(sums[1])) - 1e-12  # A tie counts, however it rounds.
     as_wide = 0
     for shape in _batches(one.documents):
-        moved = (second - first) @ random.integers(2, size=shape).T
+        moved = (second - first) @ rng.integers(2, size=shape).T
         as_wide += int((abs(_ratio(sums[0] + moved) - _ratio(sums[1] - moved)) >= observed).sum())
     return (as_wide + 1) / (SAMPLES + 1)
 
@@ -59,5 +59,6 @@ def _ratio(sums: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _batches(documents: int) -> Iterator[tuple[int, int]]:
+    """Yields the shape of each batch of draws, samples by documents, so that memory is bounded."""
     step = max(1, _DRAWS_AT_ONCE // documents)
     return ((min(step, SAMPLES - done), documents) for done in range(0, SAMPLES, step))

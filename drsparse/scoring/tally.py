@@ -11,7 +11,7 @@ class Tally(NamedTuple):
 
     Attributes:
         slack: How many more facts a better mapping might match. With 0, this one is the best.
-        ill_formed: Whether the prediction is.
+        ill_formed: Whether the prediction is ill-formed.
         ill_formed_gold: Whether the gold meaning could not be scored.
         counts: Whether the document takes part in the corpus's figures.
     """
@@ -64,12 +64,19 @@ class Totals:
 
 
 def add_up(tallies: Sequence[Tally], signature: str, *, macro: bool) -> Totals:
-    """Returns the ratios of the summed counts or, if `macro`, the means over documents."""
+    """Returns a corpus's figures from the counts of its documents.
+
+    The ratios are those of the summed counts or, if `macro`, means over the documents.
+    """
     counted = [tally for tally in tallies if tally.counts]
-    matched, predicted, gold, slack = (sum(t[field] for t in counted) for field in range(4))
-    whole = Tally(matched, predicted, gold, slack)
+    whole = Tally(
+        matched=sum([tally.matched for tally in counted]),
+        predicted=sum([tally.predicted for tally in counted]),
+        gold=sum([tally.gold for tally in counted]),
+        slack=sum([tally.slack for tally in counted]),
+    )
     parts = counted if macro and counted else [whole]
-    hopes = (Tally(t.matched + t.slack, t.predicted, t.gold) if t.slack else t for t in parts)
+    best_cases = (Tally(t.matched + t.slack, t.predicted, t.gold) if t.slack else t for t in parts)
     return Totals(
         f1=math.fsum(part.f1 for part in parts) / len(parts),
         precision=math.fsum(part.precision for part in parts) / len(parts),
@@ -81,6 +88,6 @@ def add_up(tallies: Sequence[Tally], signature: str, *, macro: bool) -> Totals:
         documents=len(tallies),
         ill_formed_gold=sum(tally.ill_formed_gold for tally in tallies),
         unproved=sum(tally.slack > 0 for tally in counted),
-        f1_upper_bound=math.fsum(part.f1 for part in hopes) / len(parts),
+        f1_upper_bound=math.fsum(part.f1 for part in best_cases) / len(parts),
         signature=signature,
     )

@@ -1,4 +1,4 @@
-"""What is left over on each side under the best mapping."""
+"""The facts and clauses of each side that the best mapping leaves unmatched."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def unmatched_facts(pair: Comparison) -> tuple[list[Fact], list[Fact]]:
 
 
 def unmatched_clauses(pair: Comparison, dialect: Dialect) -> tuple[Unmatched, Unmatched]:
-    """Returns the clauses that those facts come from."""
+    """Returns the gold clauses that were missed, and the predicted ones that are wrong."""
     facts_of = clause_triples if dialect is Dialect.SBN else lambda clause: (clause_fact(clause),)
     missed, wrong = (
         _sources(facts, entry, facts_of)
@@ -62,6 +62,7 @@ def unmatched_clauses(pair: Comparison, dialect: Dialect) -> tuple[Unmatched, Un
 def _sources(
     facts: list[Fact], entry: Entry, facts_of: Callable[[Clause], Sequence[Fact]]
 ) -> Unmatched:
+    """Returns the clauses of `entry` that give any of `facts`, and the facts that none gives."""
     clauses, wanted = to_clauses(entry.meaning).clauses if facts else (), set(facts)
     found = {clause: own for clause in clauses if not wanted.isdisjoint(own := facts_of(clause))}
     given = {fact for own in found.values() for fact in own}

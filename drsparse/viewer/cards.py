@@ -30,11 +30,14 @@ DOUBTFUL = 0.5  # A fact that is less likely than this to be right is pointed ou
 
 
 class Cards:
-    """Takes a document, and the words that the parser gave no node."""
+    """Makes the live page's card for each sentence of a document.
+
+    `dropped` has the words that the parser gave no node.
+    """
 
     def __init__(self, document: Document, dropped: list[Word]) -> None:
         self._document, self._text, self._dropped = document, document.entry.text or "", dropped
-        facts = [f for part in document.parts for f in (*part.link, *part.facts, *part.references)]
+        facts = [f for part in document.parts for f in part.all_facts()]
         spans = [span for _, note in facts for span in note.spans]
         spans += [(word.start, word.end) for word in dropped]
         spans += [(sentence.start, sentence.end) for sentence in document.sentences]
@@ -76,6 +79,7 @@ class Cards:
         }
 
     def _stretches(self, start: int, end: int) -> range:
+        """Returns the numbers of the stretches that make up a span of the text."""
         return range(bisect.bisect_left(self._cuts, start), bisect.bisect_left(self._cuts, end))
 
     def _classes(self, note: Note) -> list[str]:
@@ -85,6 +89,7 @@ class Cards:
         return " ".join(self._text[start:end] for start, end in note.spans)
 
     def _words(self, number: int) -> Iterator[tuple[str, str]]:
+        """Yields each stretch of a sentence's text, with its CSS classes."""
         sentence, part = self._document.sentences[number], self._document.parts[number]
         notes = (note for _, note in (*part.link, *part.facts))
         aligned = {name for note in notes for name in self._classes(note)}
@@ -95,7 +100,10 @@ class Cards:
             yield self._text[self._cuts[stretch] : self._cuts[stretch + 1]], " ".join(classes)
 
     def _remarks(self, number: int) -> Iterator[dict[str, Any]]:
-        """Each has a kind, a text and classes, and may lead to another sentence."""
+        """Yields the remarks under a sentence: its links, dropped words and doubtful facts.
+
+        Each has a kind, a text and CSS classes. One about another sentence has its number as `to`.
+        """
         sentence, part = self._document.sentences[number], self._document.parts[number]
         for link, _ in part.link:
             earlier = self._document.owners[link.box] + 1
@@ -107,13 +115,15 @@ class Cards:
             if sentence.start <= word.start < sentence.end:
                 classes = self._classes(Note(((word.start, word.end),)))
                 yield _remark("Dropped", word.text, " ".join([*classes, "dropped"]))
-        for clause, note in (*part.link, *part.facts, *part.references):
+        for clause, note in part.all_facts():
             # A referent and its constants have the confidence of their concept.
-            if _is_doubtful(note) and clause[1] != "REF" and not is_constant(clause[2][-1]):
+            repeats_concept = clause.symbol == "REF" or is_constant(clause.arguments[-1])
+            if _is_doubtful(note) and not repeats_concept:
                 text = f"{clause_text(clause)} {note.confidence:.0%}"
                 yield _remark("Doubtful", text, self._marks[clause])
 
     def _reference(self, fact: Fact) -> dict[str, Any]:
+        """Returns the remark on a role whose target is in another sentence."""
         (_, symbol, (source, target)), note = fact
         concept, antecedent = self._concepts.get(target, (None, Note()))
         other = self._document.owners[target]
@@ -132,7 +142,10 @@ def _is_doubtful(note: Note) -> bool:
 
 
 def _cut(meaning: Clauses, document: Document) -> Iterator[Clauses]:
-    """Cuts the textbook boxes of the whole text, since a later pronoun can widen a scope."""
+    """Splits the textbook clauses of a whole text into those of each sentence.
+
+    The text is recast as a whole, since a later pronoun can widen a scope.
+    """
     scopes = Scopes(meaning)
     owners: Mapping[str | None, int] = document.owners  # type: ignore[assignment]
     parts: list[list[Clause]] = [[] for _ in document.parts]
@@ -144,7 +157,7 @@ def _cut(meaning: Clauses, document: Document) -> Iterator[Clauses]:
 
 
 def _sbn(sentence: Entry) -> str:
-    """Returns one concept a line, each with its word. It is blank if SBN cannot hold them."""
+    """Returns a sentence as SBN to edit, a concept a line, or nothing if SBN cannot hold it."""
     try:
         lines = streams.format_entry(sentence, "sbn-multiline").split("\n")
     except DrsparseError:

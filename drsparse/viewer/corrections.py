@@ -17,7 +17,10 @@ MOST_CHARACTERS = 100_000  # In the SBN of one sentence.
 
 
 def read_correction(text: str, sbn: str) -> Entry:
-    """Returns the meaning, which has a `fault` if it cannot be read. Blank lines do not end it."""
+    """Reads the SBN that a user typed for `text`. If it cannot be read, the entry has a `fault`.
+
+    Blank lines do not end the meaning, as they would in a file.
+    """
     if len(sbn) > MOST_CHARACTERS:
         return Entry(text=text, fault=DrsparseError(f"over {MOST_CHARACTERS:,} characters of SBN"))
     lines = (line if line.strip() else "%" for line in split_lines(sbn))
@@ -36,12 +39,15 @@ def read_correction(text: str, sbn: str) -> Entry:
 
 
 def faults(correction: Entry) -> list[str]:
-    """Returns what `drsparse check` would say."""
+    """Returns the messages that `drsparse check` would give for a correction."""
     return list(map(str, entry_faults(correction, Dialect.SBN)))
 
 
 def require_usable(correction: Entry) -> Entry:
-    """Raises if `finetune` would leave the example out. It takes roles of a user's own."""
+    """Returns the correction, and raises if `finetune` would leave it out as ill-formed.
+
+    Roles that SBN lacks are allowed, since `finetune` learns them.
+    """
     known = with_known_roles(to_clauses(correction.meaning), Dialect.SBN)
     if found := entry_faults(dataclasses.replace(correction, meaning=known), Dialect.SBN):
         raise DrsparseError(f"mend or undo the correction of “{correction.text}”: {found[0].cause}")

@@ -14,14 +14,19 @@ from drsparse.logic.boxes.conditionals import is_link
 from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, is_concept, is_constant
 from drsparse.logic.flattening import to_clauses
 
-Fact = tuple[Clause, Note]
+
+class Fact(NamedTuple):
+    """A clause, with its spans in the text and its confidence."""
+
+    clause: Clause
+    note: Note
 
 
 class Part(NamedTuple):
     """What one sentence has of the whole meaning.
 
     Attributes:
-        facts: Those that stay within the sentence.
+        facts: The clauses that stay within the sentence.
         link: The discourse relation that joins it to an earlier sentence.
         references: Its roles, such as `ANA`, whose targets are in other sentences.
     """
@@ -30,6 +35,9 @@ class Part(NamedTuple):
     facts: list[Fact]
     link: list[Fact]
     references: list[Fact]
+
+    def all_facts(self) -> list[Fact]:
+        return [*self.link, *self.facts, *self.references]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,6 +54,7 @@ class Document:
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
+        """Cuts a parse into its sentences."""
         sentences, meaning = entry.diagnostics.sentences, entry.meaning
         is_graph = isinstance(meaning, Clauses) and meaning.dialect is Dialect.SBN
         if is_graph and entry.notes and sentences:
@@ -58,21 +67,24 @@ class Document:
 
     @classmethod
     def _cut(cls, entry: Entry, sentences: tuple[Sentence, ...], boxes: Mapping[str, int]) -> Self:
+        """Sorts the entry's clauses into parts, given the number of each box's sentence."""
         parts, facts = [Part([], [], [], []) for _ in sentences], _facts(entry)
         owners = {c.arguments[0]: boxes[c.box] for c, _ in facts if c.symbol == "REF"} | {**boxes}
         for box, number in boxes.items():
             parts[number].boxes.append(box)
-        for clause, note in facts:
-            own = owners[clause.box]
-            other = owners.get(clause.arguments[-1], own)
+        for fact in facts:
+            own = owners[fact.clause.box]
+            other = owners.get(fact.clause.arguments[-1], own)
             if other == own:
-                parts[own].facts.append((clause, note))
+                parts[own].facts.append(fact)
+            elif is_link(fact.clause):
+                parts[other].link.append(fact)
             else:
-                facts_of_its_kind = parts[other].link if is_link(clause) else parts[own].references
-                facts_of_its_kind.append((clause, note))
+                parts[own].references.append(fact)
         return cls(entry, sentences, owners, parts)
 
     def text(self, number: int) -> str:
+        """Returns the text of one sentence, by its number from 0."""
         return (self.entry.text or "")[self.sentences[number].start : self.sentences[number].end]
 
     def alone(self, number: int) -> Entry:
@@ -104,7 +116,7 @@ class Document:
 
 def _facts(entry: Entry) -> list[Fact]:
     clauses, notes = to_clauses(entry.meaning).clauses, as_clauses(entry).notes
-    return list(zip(clauses, notes or [Note()] * len(clauses), strict=True))
+    return [Fact(*pair) for pair in zip(clauses, notes or [Note()] * len(clauses), strict=True)]
 
 
 def _entry(facts: list[Fact], boxes: list[str], text: str | None) -> Entry:
@@ -114,13 +126,13 @@ def _entry(facts: list[Fact], boxes: list[str], text: str | None) -> Entry:
 
 def _shifted(facts: list[Fact], offset: int) -> list[Fact]:
     return [
-        (clause, note._replace(spans=tuple((a + offset, b + offset) for a, b in note.spans)))
+        Fact(clause, note._replace(spans=tuple((a + offset, b + offset) for a, b in note.spans)))
         for clause, note in facts
     ]
 
 
 def _box_owners(entry: Entry) -> dict[str, int]:
-    """A box belongs to the sentence of the first word that opens it or is in it."""
+    """Returns the number of each box's sentence: that of the first word to open it or be in it."""
     ends = [sentence.end for sentence in entry.diagnostics.sentences[:-1]]
     owners: dict[str, int] = {}
     for clause, note in _facts(entry):
@@ -143,7 +155,7 @@ def _same_referents(old: list[Fact], new: list[Fact]) -> Iterator[tuple[str, str
 
 
 class _Joiner:
-    """Strings sentences together. Each continues the outermost box of the one before."""
+    """Joins sentences into one meaning. Each continues the outermost box of the one before."""
 
     def __init__(self) -> None:
         self.facts: list[Fact] = []
@@ -158,7 +170,10 @@ class _Joiner:
         return f"{old[0]}{self._counts[old[0]]}"
 
     def add(self, number: int, sentence: Entry, start: int, link: list[Fact]) -> dict[str, str]:
-        """Returns the new name of each of the sentence's boxes and referents."""
+        """Adds the sentence `number`, which begins at `start` in the text and is joined by `link`.
+
+        Returns the new name of each of its boxes and referents.
+        """
         if not (facts := _shifted(_facts(sentence), start)):
             return {}
         boxes = to_clauses(sentence.meaning).boxes
@@ -168,17 +183,19 @@ class _Joiner:
         inner = {clause.arguments[-1] for clause, _ in facts}
         root = names[next((box for box in boxes if box not in inner), boxes[0])]
         if self._root:
-            symbol, note = (link[0][0].symbol, link[0][1]) if link else ("CONTINUATION", Note())
-            self.facts.append((Clause(self._root, symbol, (root,)), note))
+            symbol, note = (
+                (link[0].clause.symbol, link[0].note) if link else ("CONTINUATION", Note())
+            )
+            self.facts.append(Fact(Clause(self._root, symbol, (root,)), note))
         self._root = root
         for (box, symbol, old), note in facts:
             arguments = tuple(name if is_constant(name) else names[name] for name in old)
-            self.facts.append((Clause(names[box], symbol, arguments), note))
+            self.facts.append(Fact(Clause(names[box], symbol, arguments), note))
             self._homes.setdefault(arguments[0], names[box])
             self._roles.add((symbol, arguments[0]))
         return names
 
     def refer(self, symbol: str, source: str, *targets: str, note: Note) -> None:
-        """Adds a role between two sentences, unless a correction gave the referent its like."""
+        """Adds a role between two sentences, unless a correction gave `source` that role."""
         if (symbol, source) not in self._roles:
-            self.facts.append((Clause(self._homes[source], symbol, (source, *targets)), note))
+            self.facts.append(Fact(Clause(self._homes[source], symbol, (source, *targets)), note))

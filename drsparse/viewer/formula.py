@@ -21,7 +21,10 @@ _CONNECTIVES = {"NOT": "not", "DIS": "or", "IMP": "implies", "POS": ACCESSIBLE, 
 
 
 def marked_formula(meaning: Meaning, marks: Mapping[Clause, str]) -> list[tuple[str, str]]:
-    """Returns the text and classes of each piece. What another sentence declares stays free."""
+    """Returns the pieces of a meaning's formula, each with the CSS classes of its clause.
+
+    A referent that another sentence declares is left free, and gets no quantifier.
+    """
     formula, marker = to_first_order(meaning), _Marker(drawing(meaning).items, marks)
     if isinstance(formula, Quantifier) and marker.are_free(formula.variables):
         formula = formula.body
@@ -29,7 +32,10 @@ def marked_formula(meaning: Meaning, marks: Mapping[Clause, str]) -> list[tuple[
 
 
 class _Marker:
-    """Finds a variable or an atom by what it says, and a connective by its place in the order."""
+    """Finds the CSS classes of each part of a formula.
+
+    A variable or an atom is found by its content, and a connective by its place in the order.
+    """
 
     def __init__(self, clauses: list[Clause], marks: Mapping[Clause, str]) -> None:
         self._marks: dict[str | tuple[str, ...], str] = {}
@@ -51,6 +57,7 @@ class _Marker:
                     self._inequalities.add(atom)
 
     def are_free(self, names: tuple[str, ...]) -> bool:
+        """Tells whether the clauses use all of these referents and declare none."""
         return self._used.issuperset(names) and self._marks.keys().isdisjoint(names)
 
     def _next(self, name: str) -> str:

@@ -32,7 +32,7 @@ class Request(msgspec.Struct):
 
     Attributes:
         corrections: The SBN that the user typed, under the text of its sentence.
-        width: That of the room for boxes, in pixels.
+        width: How wide the boxes may be, in pixels.
     """
 
     text: str = ""
@@ -43,18 +43,22 @@ class Request(msgspec.Struct):
 
 
 class Live:
-    """Parses one text at a time, and keeps the last few, so that a correction needs no parse."""
+    """Answers the live page's requests with a parser.
+
+    It parses one text at a time, and keeps the last few parses, so a correction needs no new one.
+    """
 
     def __init__(self, parser: "Parser") -> None:
         self._parser, self._turn = parser, threading.Lock()
         self._parsed = functools.lru_cache(maxsize=8)(self._parse)
 
     def page(self) -> str:
+        """Returns the HTML of the page."""
         limits = {"characters": MOST_CHARACTERS, "seconds": MOST_SECONDS}
         return page("live", limits | {"notations": list(NOTATIONS)})
 
     def sentences(self, request: Request) -> dict[str, Any]:
-        """Returns a card for each sentence. One whose SBN cannot be read has no meaning."""
+        """Returns a card for each sentence. One whose correction cannot be read has no pictures."""
         if is_blank(request.text):
             return {"cards": []}
         parsed, corrected = self._with_corrections(request)
@@ -93,6 +97,7 @@ class Live:
         return {"name": "corrected.sbn", "content": content, "notes": []}
 
     def _with_corrections(self, request: Request) -> tuple[Document, dict[int, Entry]]:
+        """Returns the parse of the request's text, and its corrections by sentence number."""
         with self._turn:
             parsed = self._parsed(request.text)
         texts = enumerate(map(parsed.text, range(len(parsed.sentences))))

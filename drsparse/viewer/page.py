@@ -40,7 +40,7 @@ def _read(file: str) -> str:
 def picture(
     draw: Callable[..., Figure], entry: Entry, marks: Mapping[Clause, str], **options: Any
 ) -> str:
-    """Returns an SVG. A meaning that is too broken to draw must not cost the rest of the page."""
+    """Returns the SVG of an entry, or of a message if the entry cannot be read or drawn."""
     if entry.fault:
         return document(paragraph(entry.fault.source or "cannot be read", _MESSAGE_WIDTH))
     try:

@@ -36,7 +36,7 @@ _Document = tuple[dict[str, Any], list[dict[str, Any]]]
 
 
 def comparison_page(score: Score, title: str) -> str:
-    """Returns the scores, and each prediction beside gold, both in the shape that was scored."""
+    """Returns the HTML of a score: its tables, and each prediction drawn beside gold."""
     as_scored = functools.partial(boxes.draw, sbn_shape=True, width=_SIDE_WIDTH, names_boxes=True)
     views = _views(as_scored, score.dialect)
     tables = {
@@ -49,7 +49,7 @@ def comparison_page(score: Score, title: str) -> str:
 
 
 def browsing_page(entries: Sequence[Entry], title: str, dialect: str | None = None) -> str:
-    """Returns the meanings of one file, with the faults that `drsparse check` finds in them."""
+    """Returns the HTML of a file's meanings, with the faults that `drsparse check` finds."""
     rules = dialect_of([entry.meaning for entry in entries], dialect)
     views = _views(boxes.draw, rules)
     documents = (
@@ -76,14 +76,20 @@ def _faults(entry: Entry, dialect: Dialect) -> list[str]:
 
 
 def _searchable(clauses: Iterable[Clause]) -> str:
-    """A fact is found as it is drawn, and by its symbol where that is drawn as a sign."""
+    """Returns the text in which the page searches for clauses, a line for each.
+
+    A clause is written as it is drawn, after its symbol if that is drawn as a sign.
+    """
     texts = ((c.symbol, clause_text(c)) for c in clauses if c.symbol != "REF")
     lines = (text if symbol in text else f"{symbol} {text}" for symbol, text in texts)
     return "\n".join(dict.fromkeys(lines))
 
 
 def _row(entries: list[Entry], faults: list[str]) -> dict[str, Any]:
-    """The prediction comes first, and gold has the last word on the id and text."""
+    """Returns what the page searches and sorts a document by.
+
+    `entries` is one meaning, or a prediction and then gold, whose id and text are preferred.
+    """
     return {
         "id": entries[-1].id or entries[0].id,
         "text": entries[-1].text or entries[0].text,
@@ -94,6 +100,7 @@ def _row(entries: list[Entry], faults: list[str]) -> dict[str, Any]:
 
 
 def _compared(pair: Comparison, dialect: Dialect, views: _Views) -> _Document:
+    """Returns a document's row, and the pictures and unmatched facts of each side."""
     prediction, gold = pair.prediction, pair.reference
     missed, wrong = unmatched_clauses(pair, dialect)
     if gold.fault:  # Then nothing is known of the prediction's facts.
@@ -113,7 +120,7 @@ def _compared(pair: Comparison, dialect: Dialect, views: _Views) -> _Document:
 
 
 def _listed(unmatched: Unmatched, other: str) -> Iterator[tuple[str, str]]:
-    """Yields each fact in the names of the picture above it, and why it counts, if that is odd."""
+    """Yields the text of each unmatched fact, with an explanation if only its box is wrong."""
     for clause in unmatched.clauses:
         box = unmatched.misplaced.get(clause) or "a box that is not here"
         reason = f"only the box differs: it is in {clause.box}, and {other} has it in {box}"
@@ -122,6 +129,7 @@ def _listed(unmatched: Unmatched, other: str) -> Iterator[tuple[str, str]]:
 
 
 def _page(title: str, documents: Iterable[_Document], views: _Views, **more: Any) -> str:
+    """Returns the report's HTML, with the sides compressed in chunks that it unpacks on demand."""
     rows, chunks, pending, size = [], list[str](), [], 0
     for number, (row, sides) in enumerate(documents, 1):
         rows.append(row | {"number": number, "chunk": len(chunks)})

@@ -20,7 +20,7 @@ _ACTIONS = {"/parse": Live.sentences, "/export": Live.export, "/examples": Live.
 
 
 class Server(http.server.ThreadingHTTPServer):
-    """Set `live` before it serves."""
+    """The HTTP server of the live page. Set `live` before it serves."""
 
     live: Live
     allow_reuse_address = os.name != "nt"  # There it would let two servers share a port.
@@ -30,7 +30,7 @@ class Server(http.server.ThreadingHTTPServer):
         super(http.server.HTTPServer, self).server_bind()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A page that is reloaded or closed does not wait for its answer, which is no fault."""
+        """Reports an error, unless it is only that the page was reloaded or closed."""
         if not isinstance(sys.exception(), ConnectionError):
             super().handle_error(request, client_address)
 
@@ -84,7 +84,10 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             raise DrsparseError(f"the request cannot be read: {error}") from None
 
     def _is_for(self, *paths: str) -> bool:
-        """Another site's page may send requests here, or point its own name at this address."""
+        """Tells whether the request is from our page and for one of `paths`, or else refuses it.
+
+        Another site's page may send requests here, or point its own name at this address.
+        """
         host = self.headers.get("Host", "")
         origin = self.headers.get("Origin", f"http://{host}")
         if host.partition(":")[0] not in (HOST, "localhost") or origin != f"http://{host}":

@@ -32,9 +32,9 @@ def test_a_spoilt_file_is_read_and_used_or_gets_a_clear_error(notation):
     for text in TERMS if notation == "xml-1.0" else TERMS + PMB:
         formats.write([drsparse.read_one(text)], notation, stream := io.StringIO())
         files.append(stream.getvalue())
-    chance, read = random.Random(notation), 0
+    rng, read = random.Random(notation), 0
     for turn in range(ROUNDS):
-        file = chance.choice(files)
-        text = spoilt(file, files, chance) if turn % 10 else noise(chance)
+        file = rng.choice(files)
+        text = spoilt(file, files, rng) if turn % 10 else noise(rng)
         read += try_everything(text, notation, drsparse.read_one(file, notation))
     assert read > 0

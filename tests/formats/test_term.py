@@ -15,7 +15,7 @@ def test_spaces_do_not_matter_and_odd_constants_are_quoted():
     [
         ("drs([x1 x2], [])", "column 9: a comma is missing"),
         ("drs([x1,], [])", "column 9: a stray comma"),
-        ("drs([x1], [pred(x1, dog)])", "column 24: found '\\)'; expected a constant|takes 3"),
+        ("drs([x1], [pred(x1, dog)])", "column 24: 'pred' takes 3 arguments"),
         ("drs([x1], [", "the term is cut off"),
         ("drs([], []) drs([], [])", "column 13: .* expected the end of the term"),
     ],

@@ -38,9 +38,9 @@ def conversions(meaning):
 def test_a_meaning_keeps_its_truth_conditions_through_every_pair_of_notations(dialect):
     tried = 0
     for seed in range(ROUNDS):
-        chance = random.Random(seed)
-        boxes = random_meaning(chance)
-        text = getattr(random_meanings, dialect)(boxes, chance)
+        rng = random.Random(seed)
+        boxes = random_meaning(rng)
+        text = getattr(random_meanings, dialect)(boxes, rng)
         source = drsparse.read_one(text).meaning
         if failures(source):
             continue

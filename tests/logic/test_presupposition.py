@@ -117,6 +117,11 @@ def noun(name, *words):
         ("neuter", noun("x1", "donkey"), noun("x3", "farmer"), "x1"),
         ("neuter", "pred(x1, star, n.01)", "pred(x3, star, n.04)", "x1"),
         ("female", noun("x1", "idea"), noun("x3", "car"), "x4"),
+        # No list of ours has these words, so only WordNet can tell.
+        ("female", noun("x1", "surgeon"), noun("x3", "kettle"), "x1"),
+        ("male", noun("x1", "pianist"), noun("x3", "tax", "inspector"), "x3"),
+        ("neuter", noun("x1", "heron"), noun("x3", "librarian"), "x1"),
+        ("neuter", noun("x1", "harbour"), noun("x3", "teacher", "union"), "x3"),
     ],
 )
 def test_a_pronoun_agrees_with_the_head_of_its_antecedent(pronoun, far, near, expected):

@@ -87,8 +87,8 @@ def test_sbn_is_drawn_as_kamp_and_reyle_would(sbn, shape):
 
 def test_random_sbn_keeps_the_truth_conditions_that_it_was_made_with():
     for seed in range(60):
-        boxes = random_meanings.random_meaning(chance := random.Random(seed))
-        entry = drsparse.read_one(random_meanings.sbn(boxes, chance))
+        boxes = random_meanings.random_meaning(rng := random.Random(seed))
+        entry = drsparse.read_one(random_meanings.sbn(boxes, rng))
         back = drsparse.read_one(entry.to("box")).meaning
         expected = truth_values(random_meanings.truth_conditions(boxes))
         assert truth_values(to_first_order(back)) == expected, seed

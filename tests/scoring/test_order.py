@@ -47,6 +47,7 @@ def test_files_of_other_documents_are_refused(predicted):
     [
         lines(["tom did n't go -LRB- yet -RRB- .", "It will not rain in Koln .", *TEXTS[2:]]),
         lines([*TEXTS[:2], "A red~fox sleeps .", "ø Birds sing ."]),
+        lines([text.upper().replace("'", "&apos;") for text in TEXTS]),
         lines([*TEXTS[:3], "Something else."]),
         lines(["d0", "d1", "d2", "d3"], TEXTS),
         lines(["1", "2", "3", "4"]),

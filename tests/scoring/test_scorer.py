@@ -42,8 +42,8 @@ def test_renaming_and_order_do_not_count_in_real_gold(corpora, name):
 
 
 def test_a_large_meaning_with_symmetric_comparisons_scores_1_however_it_is_written():
-    chance = random.Random(0)
-    pairs = [chance.sample(range(300), 2) for _ in range(400)]
+    rng = random.Random(0)
+    pairs = [rng.sample(range(300), 2) for _ in range(400)]
     start = "".join(f'b1 REF x{n}\nb1 cat "n.01" x{n}\n' for n in range(300))
     [predicted], [gold] = (
         read_string(start + "\n".join("b1 NEQ x{} x{}".format(*pair[::way]) for pair in pairs))

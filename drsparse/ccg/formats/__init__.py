@@ -23,7 +23,10 @@ def by_extension(path: object) -> str | None:
 
 
 def requested(notation: str | None, path: object) -> str | None:
-    """Returns the notation of derivations that is named, or that `path` implies if none is."""
+    """Returns the notation of derivations that a user asks for, or `None` for any other.
+
+    It is the one named or, if none is, the one that the extension of `path` implies.
+    """
     name = notation.lower() if notation else by_extension(path)
     return name if name in DERIVATION_NOTATIONS else None
 
@@ -31,12 +34,12 @@ def requested(notation: str | None, path: object) -> str | None:
 def read_string(text: str, notation: str | None = None, path: object = None) -> Iterator[Record]:
     """Yields the derivations of a file's text, in the notation named or the one it looks like."""
     text = decode(text.encode(errors="surrogatepass"), path)
-    readable = {name: each.telltale for name, each in DERIVATION_NOTATIONS.items() if each.telltale}
-    telltales = "|".join(f"(?P<{name.replace('-', '_')}>{each})" for name, each in readable.items())
+    readable = {name: each.pattern for name, each in DERIVATION_NOTATIONS.items() if each.pattern}
+    patterns = "|".join(f"(?P<{name.replace('-', '_')}>{each})" for name, each in readable.items())
     if not text.strip():
         return
     try:
-        first = None if notation else re.search(telltales, text, re.MULTILINE)
+        first = None if notation else re.search(patterns, text, re.MULTILINE)
         if not (name := notation or (first and str(first.lastgroup).replace("_", "-"))):
             raise DrsparseError(f"holds no derivations; expected one of {', '.join(readable)}")
         if not hasattr(module := notation_module(name), "read"):
@@ -47,11 +50,12 @@ def read_string(text: str, notation: str | None = None, path: object = None) -> 
 
 
 def read_file(path: str | os.PathLike[str], notation: str | None = None) -> Iterator[Record]:
+    """Yields the derivations of a file, or of standard input for `-`."""
     return read_string(read_text(path), notation, display_name(path))
 
 
 def losses(records: Iterable[Record], notation: str) -> list[str]:
-    """Returns what a notation has no room for."""
+    """Returns a description of each thing in `records` that a notation has no room for."""
     own = DERIVATION_NOTATIONS[notation]
     records = list(records)
     nodes = [node for _, tree in records if tree for node in tree.nodes()]
@@ -59,7 +63,7 @@ def losses(records: Iterable[Record], notation: str) -> list[str]:
         name for node in nodes for name, _ in node.tags if not re.fullmatch(own.keeps_tags, name)
     }
     lost = ["terms"] * (not own.keeps_terms and any(node.term for node in nodes))
-    if own.telltale and notation != "auto":  # What cannot be read back claims to keep no tree.
+    if own.pattern and notation != "auto":  # What cannot be read back claims to keep no tree.
         of_auto = (each for each in records if each.derivation and each.derivation.label)
         lost += dict.fromkeys(
             loss for r in of_auto for loss in notation_module("auto").tree_losses(r)
@@ -70,7 +74,10 @@ def losses(records: Iterable[Record], notation: str) -> list[str]:
 def write(
     records: Iterable[Record], notation: str, stream: TextIO, continues: bool = False
 ) -> None:
-    """Writes a whole file or, if it `continues` one that is not a picture, the rest of it."""
+    """Writes the records to `stream` as a whole file.
+
+    With `continues`, the stream already holds the start of the file. A picture cannot be continued.
+    """
     module = notation_module(notation)
     if hasattr(module, "format_file"):
         stream.write(module.format_file(records) + "\n")

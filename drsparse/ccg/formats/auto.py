@@ -27,6 +27,7 @@ _is_routine = re.compile(r"(\s+(PARSER|NUMPARSE)=\S*)*").fullmatch
 
 
 def read(text: str) -> Iterator[Record]:
+    """Yields a record for each derivation, and an empty one for each header that has none."""
     builder, header, count, number = Builder(), None, 0, 0
     try:
         for number, line in enumerate(map(str.rstrip, split_lines(text)), 1):  # noqa: B007
@@ -55,6 +56,7 @@ def _check_whole(builder: Builder) -> None:
 
 
 def _take(token: re.Match[str], builder: Builder) -> Derivation | None:
+    """Passes one token to `builder`. Returns the derivation if the token completes it."""
     if token["leaf"]:
         builder.open(_leaf(token["leaf"], token["fields"].split()))
         return builder.close()
@@ -85,14 +87,20 @@ def _leaf(label: str, fields: list[str]) -> Derivation:
 
 
 def _category(label: str) -> Category:
-    """CCGbank has a category that ends in a stray slash."""
+    r"""Returns the category of a node's label. `X[conj]` is `X\X`.
+
+    A stray slash at the end is ignored, since one category of CCGbank has it.
+    """
     text = label.removesuffix(_CONJOINED)
     category = parse_category(text[:-1] if text.endswith(")/") else text)
     return functor(category, BACKWARD, category) if label.endswith(_CONJOINED) else category
 
 
 def _rule(node: Derivation, *inputs: Category) -> str:
-    """Features are ignored, since a treebank does not always pass them as the rules do."""
+    """Returns the name of the rule that makes `node` from children of the categories `inputs`.
+
+    Features are ignored, since a treebank does not always pass them as the rules do.
+    """
     if len(inputs) != 2:
         return rules.unary_rule(inputs[0], node.category) if len(inputs) == 1 else FRAGMENTS
     left, right, parent = bare(inputs[0]), bare(inputs[1]), bare(node.category)
@@ -120,6 +128,7 @@ def tree_losses(record: Record) -> Iterator[str]:
 
 
 def format_record(record: Record) -> str:
+    """Returns the header line of a record, and its derivation on the next line."""
     usual = f" PARSER=drsparse NUMPARSE={int(bool(record.derivation))}"
     remark = record.derivation.remark if record.derivation else None
     header = f"ID={_field(record.id)}{usual if remark is None else remark}"
@@ -136,7 +145,10 @@ def _usual_head(node: Derivation) -> int:
 
 
 def _usual_label(node: Derivation) -> str:
-    """Half a coordination is `X[conj]`, and stays so when it takes in a punctuation mark."""
+    """Returns the category of a node as CCGbank would spell it.
+
+    Half a coordination is `X[conj]`, and stays so when it takes in a punctuation mark.
+    """
     core = node
     while core.rule in (rules.LEFT_MARK, rules.RIGHT_MARK):
         core = core.children[core.rule == rules.LEFT_MARK]

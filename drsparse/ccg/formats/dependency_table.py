@@ -6,6 +6,7 @@ from drsparse.formats.lines import one_line
 
 
 def format_record(record: Record) -> str:
+    """Returns a line with the record's id, and a line for each of its dependencies."""
     lines = [f"# {one_line(record.id)}"]
     if record.derivation:
         words = [

@@ -22,6 +22,7 @@ _SLASHES = {"forward": FORWARD, "backward": BACKWARD}
 
 
 def read(text: str) -> Iterator[Record]:
+    """Yields a record for each `der` element."""
     holders = list(parse_text(text).iter("der"))
     if not holders:
         raise DrsparseError("holds no <der> element")
@@ -66,6 +67,7 @@ def category_text(element: Element, depth: int = 0) -> str:
 
 
 def format_record(record: Record) -> str:
+    """Returns a record as one `der` element."""
     try:
         holder = etree.Element("der", id=record.id)
         if record.derivation:

@@ -15,6 +15,7 @@ def format_tree(derivation: Derivation) -> str:
 
 
 def format_file(records: Iterable[Record]) -> str:
+    """Returns one SVG with the derivations one above another."""
     return stacked(_draw(tree) if tree else Figure() for _, tree in records)
 
 
@@ -29,6 +30,7 @@ def _draw(node: Derivation) -> Figure:
 
 
 def _symbol(node: Derivation) -> str:
+    """Returns Steedman's symbol for a node's rule, such as `>B`."""
     if node.rule == rules.RAISE:
         return ">T" if getattr(node.category, "slash", "/") == "/" else "<T"
     if not (rule := rules.COMBINATORS.get(node.rule)):

@@ -59,6 +59,7 @@ _WAITING = (("", "lf"),)  # The tags of a leaf that has only its number, until i
 
 
 def read(text: str) -> Iterator[Record]:
+    """Yields a record for each `ccg` fact, in any of the styles."""
     builder, name, root, place = Builder(), None, None, 0
     sentence, has_numbered_leaves = _Sentence(), "lf(" in text
     try:
@@ -98,13 +99,15 @@ class _Sentence:
     words: dict[str, list[str]] = dataclasses.field(default_factory=dict)
 
     def finished(self) -> Iterator[Record]:
+        """Yields the sentence's record, unless no sentence has begun."""
         if self.id is not None:
             waits = self.has_numbered_leaves
-            yield Record(self.id, self._worded(self.root) if self.root and waits else self.root)
+            yield Record(self.id, self._with_words(self.root) if self.root and waits else self.root)
 
-    def _worded(self, node: Derivation) -> Derivation:
+    def _with_words(self, node: Derivation) -> Derivation:
+        """Fills each leaf that has only a number with the word and tags of its fact `w`."""
         if node.tags != _WAITING:
-            return dataclasses.replace(node, children=tuple(map(self._worded, node.children)))
+            return dataclasses.replace(node, children=tuple(map(self._with_words, node.children)))
         if node.word not in self.words:
             raise DrsparseError(f"no fact w({self.id}, {node.word}, ...) follows the derivation")
         word, *values = self.words[node.word]
@@ -114,6 +117,7 @@ class _Sentence:
 
 
 def _take(token: re.Match[str], builder: Builder) -> Derivation | None:
+    """Passes one token to `builder`. Returns the derivation if the token completes it."""
     if token["leaf"]:
         builder.open(_leaf(token["leaf"], _fields(token["fields"]), token["tags"]))
         return builder.close()
@@ -170,6 +174,7 @@ def _quoted(text: str) -> str:
 
 
 def format_record(record: Record) -> str:
+    """Returns a record as one `ccg` fact, in the PMB's style."""
     name = record.id if re.fullmatch("[0-9]+", record.id) else _quoted(record.id)
     tree = "\n" + _node(record.derivation, 1) if record.derivation else " []"
     return f"ccg({name},{tree}).\n"

@@ -24,12 +24,16 @@ class Record(NamedTuple):
 
 
 class Builder:
-    """Holds the nodes that are open, so that no reader needs to recurse."""
+    """Builds a derivation from a reader's opening and closing brackets, without recursion.
+
+    `open_nodes` has each node that is not yet closed, with its children so far.
+    """
 
     def __init__(self) -> None:
         self.open_nodes: list[tuple[Derivation, list[Derivation]]] = []
 
     def open(self, node: Derivation) -> None:
+        """Starts a node inside the innermost open one."""
         if len(self.open_nodes) == MAX_HEIGHT:
             raise LimitError(f"the derivation is nested more than {MAX_HEIGHT} levels deep")
         self.open_nodes.append((node, []))

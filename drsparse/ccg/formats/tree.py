@@ -20,6 +20,7 @@ _INDENT = 3
 
 
 def format_tree(derivation: Derivation) -> str:
+    """Returns a derivation as an indented tree, with the term of each node."""
     return "\n".join(_lines(annotate(derivation), "", ""))
 
 
@@ -32,11 +33,13 @@ def _lines(node: Derivation, first: str, rest: str) -> Iterator[str]:
 
 
 def format_record(record: Record) -> str:
+    """Returns a line with the record's id, and its tree below."""
     tree = f"{format_tree(record.derivation)}\n" if record.derivation else ""
     return f"ID {one_line(record.id)}\n{tree}"
 
 
 def read(text: str) -> Iterator[Record]:
+    """Yields a record for each tree, and an empty one for each `ID` line that has none."""
     builder, name, count = Builder(), None, 0
     for number, line in enumerate([*map(str.rstrip, split_lines(text)), "ID end"], 1):
         if not line or line.lstrip().startswith(("#", "%")):

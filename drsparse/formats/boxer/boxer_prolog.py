@@ -21,13 +21,14 @@ from drsparse.formats.boxer.prolog_syntax import (
     is_blank,
     parse_fact,
 )
-from drsparse.formats.boxer.xml_text import Span, Words, joined_words
+from drsparse.formats.boxer.xml_text import Words, joined_words
 from drsparse.formats.entry import Entry, Note
 from drsparse.formats.structure import as_term
 from drsparse.formats.term import checked, within_depth
 from drsparse.logic.clausal.clauses import Clauses, Meaning
 from drsparse.logic.nesting import literal, to_term
 from drsparse.logic.pmb_grammar import relation_predicate
+from drsparse.logic.sbn.anchors import Span
 from drsparse.logic.terms import (
     Constant,
     Drs,
@@ -114,6 +115,7 @@ def _entry(source: str, line: int, identifier: str | None) -> Entry:
 
 
 def _word(item: Prolog) -> tuple[int | None, str, Span | None]:
+    """Returns the id, the text and the offsets of one item in a fact's list of words."""
     match item:
         case Structure("word", [str(number), str(word)]):
             return _number(number), word, None
@@ -130,7 +132,7 @@ def _number(item: Prolog | None) -> int | None:
     return int(item) if isinstance(item, str) and re.fullmatch("[0-9]{1,9}", item) else None
 
 
-def _unfit(item: Prolog, expected: str) -> DrsparseError:
+def _unexpected(item: Prolog, expected: str) -> DrsparseError:
     if isinstance(item, Structure):
         return DrsparseError(f"found {item.name}/{len(item.arguments)}; expected {expected}")
     return DrsparseError(
@@ -139,10 +141,13 @@ def _unfit(item: Prolog, expected: str) -> DrsparseError:
 
 
 def _text(item: Prolog, unknown: str = "?") -> str:
-    """Returns a constant, without the ids of its words. Boxer leaves an unknown one unbound."""
+    """Returns the text of a constant, without the ids of its words.
+
+    Boxer leaves a value that it does not know unbound, and that becomes `unknown`.
+    """
     item = item.arguments[-1] if isinstance(item, Structure) and item.name in (":", "f") else item
     if not isinstance(item, str):
-        raise _unfit(item, "a constant")
+        raise _unexpected(item, "a constant")
     return unknown if isinstance(item, Unbound) else item
 
 
@@ -157,7 +162,10 @@ class _Reader:
         self._referents: list[str] = []
 
     def keeps_names(self) -> bool:
-        """The PMB may declare one referent in two boxes, which numbering would make two."""
+        """Tells whether the variables must keep their names, and not be renumbered.
+
+        The PMB may declare one referent in two boxes, and renumbering would make two of it.
+        """
         names = self._referents
         return len(set(names)) < len(names) and not any(isinstance(n, Unbound) for n in names)
 
@@ -178,7 +186,7 @@ class _Reader:
                 for kind, each in zip(_SIGNATURES[name], arguments, strict=True):
                     parts.append(self.term(each) if kind == "t" else Constant(_text(each)))
                 return join(name, parts)
-        raise _unfit(item, "a box, a condition or a variable")
+        raise _unexpected(item, "a box, a condition or a variable")
 
     def _box(self, label: str | None, referents: list[Prolog], conditions: list[Prolog]) -> Drs:
         self.labels.append(label)
@@ -202,7 +210,7 @@ class _Reader:
         match _anchored(item, None)[1]:
             case Structure("rel" | "drel" as name, [first, second, symbol]):
                 return literal(name, self.term(first), self.term(second), _text(symbol))
-        raise _unfit(item, "a discourse relation")
+        raise _unexpected(item, "a discourse relation")
 
     def _condition(self, item: Prolog) -> Term:
         match item:
@@ -237,7 +245,10 @@ class _Reader:
 
 
 def _anchored(item: Prolog, box: str | None) -> tuple[Anchor, Prolog]:
-    """Takes `label:[words]:item` apart. The first part may be missing, or the first two."""
+    """Splits `label:[words]:item` into its anchor and its item.
+
+    The label may be missing, or both the label and the words.
+    """
     match item:
         case Structure(":", [*label, list(words), rest]):
             pointer = _text(label[0], str(label[0])) if label else None
@@ -264,11 +275,13 @@ def format_entry(entry: Entry, number: int = 1) -> str:
 
 
 def entry_losses(entry: Entry) -> Iterator[str]:
+    """Yields what Prolog cannot keep of an entry's notes."""
     if not entry.text and any(note.spans for note in entry.notes):
         yield "alignments with the text"
 
 
 def losses(meaning: Meaning) -> Iterator[str]:
+    """Yields what Prolog cannot keep of a meaning."""
     for node in subterms(to_term(meaning)):
         match node:
             case Literal("rel", (Variable(sort), _, name)) if sort != "k":
@@ -281,6 +294,8 @@ def losses(meaning: Meaning) -> Iterator[str]:
 
 
 class _Writer:
+    """Writes a term as Prolog. Each referent and condition gets the words of the next note."""
+
     def __init__(self, notes: Sequence[Note], words: Words) -> None:
         self._notes = itertools.chain(notes, itertools.repeat(Note()))
         self._is_projective = any(note.pointer for note in notes)
@@ -309,7 +324,7 @@ class _Writer:
 
     def _anchor(self, label: str) -> str:
         note = next(self._notes)
-        words = dict.fromkeys(str(n) for span in note.spans for n in self._words.covering(span))
+        words = map(str, self._words.covering(note.spans))
         pointer = f"{format_atom(note.pointer or label)}:" * self._is_projective
         return f"{pointer}[{','.join(words)}]:"
 

@@ -36,7 +36,10 @@ class Anchor(NamedTuple):
 
 
 class Variables:
-    """The variables of one term. Unless it is run with `--instantiate`, Boxer writes Prolog's."""
+    """Gives each variable name in Boxer's output for one term its `Variable`.
+
+    Boxer writes Prolog variables, such as `_G123`, unless it is run with `--instantiate`.
+    """
 
     def __init__(self) -> None:
         self._unnamed: dict[str, Variable] = {}
@@ -50,7 +53,7 @@ class Variables:
         return self._unnamed.setdefault(name, Variable("x", _FIRST_UNNAMED + len(self._unnamed)))
 
     def numbered(self, term: Term) -> Term:
-        """Numbers the variables in order. One that had no sort gets that of its conditions."""
+        """Renumbers a term's variables. A Prolog variable gets the sort its conditions show."""
         if self._unnamed:
             sorts = evident_sorts(term)
             names = self._unnamed.values()

@@ -41,6 +41,7 @@ _is_quoted = re.compile(QUOTED_ATOM).fullmatch
 
 
 def parse_text(text: str) -> Element:
+    """Returns the root element of a file of Boxer's XML, given its decoded text."""
     # The text is decoded already, so what the declaration says of its encoding is out of date.
     # Boxer's comments hold the sentence, and so may hold `--`, which XML forbids there.
     for pattern in (_DECLARATION, _COMMENT):
@@ -55,7 +56,7 @@ def parse_text(text: str) -> Element:
 
 
 def _unquote(root: Element) -> None:
-    """Since SWI-Prolog 7, Boxer's tags and categories have Prolog's quotes, as its version has."""
+    """Removes the Prolog quotes that Boxer puts around tags and categories since SWI-Prolog 7."""
     for element in root.iter("tag", "atomic", "token"):
         is_written_plain = element.tag == "token" and not element.xpath("parent::lex")
         if not is_written_plain and _is_quoted(element.text or ""):
@@ -144,6 +145,7 @@ def _pmb_dialect(meaning: Meaning) -> Dialect | None:
 
 
 def entry_losses(entry: Entry) -> Iterator[str]:
+    """Yields what XML cannot keep of an entry's notes."""
     if not _pmb_dialect(entry.meaning):
         if not entry.text and any(note.spans for note in entry.notes):
             yield "alignments with the text"
@@ -152,6 +154,7 @@ def entry_losses(entry: Entry) -> Iterator[str]:
 
 
 def losses(meaning: Meaning) -> Iterator[str]:
+    """Yields what XML cannot keep of a meaning."""
     if _pmb_dialect(meaning):
         yield from clause_losses(meaning)
     elif meaning != Clauses():

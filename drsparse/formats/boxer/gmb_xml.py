@@ -64,7 +64,10 @@ def _spell_out_quantifiers(element: Element) -> None:
 
 
 def drop_repeated_referents(element: Element) -> None:
-    """In a projective DRS, a resolved anaphor declares its antecedent again, in the same box."""
+    """Removes each referent that is declared a second time for the same box.
+
+    In a projective DRS, a resolved anaphor declares its antecedent again.
+    """
     declared = set()
     for referent in list(element.iter("dr")):
         key = _label(referent), referent.get("name")
@@ -74,7 +77,10 @@ def drop_repeated_referents(element: Element) -> None:
 
 
 def _label(item: Element) -> str | None:
-    """Outside projective DRSs, Boxer writes `l` for a label, or a referent's list of words."""
+    """Returns the label of the box that an item points at, or `None` if it has no pointer.
+
+    Outside projective DRSs, Boxer fills that attribute with `l`, or with a list of words.
+    """
     label = item.get("label")
     return None if label is None or label == "l" or label.startswith("[") else label
 
@@ -102,10 +108,12 @@ def word_number(identifier: str | None) -> int | None:
 
 
 def element_error(element: Element, cause: str) -> DrsparseError:
+    """Returns an error that names an element and its line."""
     return DrsparseError(f"<{element.tag}> {cause}", line=_line(element))
 
 
 def attribute(element: Element, name: str) -> str:
+    """Returns an attribute of an element, and raises if it is missing."""
     value = element.get(name)
     if value is None:
         raise element_error(element, f"lacks its {name!r} attribute")
@@ -118,7 +126,10 @@ def _line(element: Element) -> int | None:
 
 
 def _variable(element: Element, variables: Variables, name: str | None = None) -> Variable:
-    """Without `--instantiate`, Boxer writes `[]:` before each use of a referent."""
+    """Returns the variable in an element's attribute `name`, or else in its text.
+
+    Without `--instantiate`, Boxer writes `[]:` before each use of a referent.
+    """
     text = attribute(element, name) if name else (element.text or "").strip()
     if not (variable := variables.get(text.removeprefix("[]:"))):
         raise element_error(element, f"has {text!r} where a variable such as x1 belongs")
@@ -175,6 +186,8 @@ def _expect(elements: Iterable[Element], *tags: str) -> None:
 
 
 def _basic(element: Element, variables: Variables) -> Literal:
+    """Returns the condition of an element that holds no box."""
+
     def literal(predicate: str, slots: tuple[str, ...], *constants: str) -> Literal:
         names = [_variable(element, variables, slot) for slot in slots]
         return Literal(predicate, (*names, *map(Constant, constants)))

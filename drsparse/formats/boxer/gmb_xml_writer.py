@@ -25,6 +25,7 @@ class TermWriter:
         self._early = early
 
     def add(self, parent: Element, term: Term) -> None:
+        """Adds the elements of `term` to `parent`."""
         match term:
             case Variable():
                 _add(parent, "var").text = str(term)
@@ -68,11 +69,13 @@ class TermWriter:
             self._inside(item, condition)
 
     def _align(self, item: Element, note: Note) -> None:
+        """Adds to an item the ids of the words that its note's spans cover."""
         indices = _add(item, "indexlist")
-        for word in dict.fromkeys(n for span in note.spans for n in self._words.covering(span)):
+        for word in self._words.covering(note.spans):
             _add(indices, "index", pos=str(word - FIRST_WORD + 1)).text = f"i{word}"
 
     def _condition(self, condition: Literal) -> tuple[str, dict[str, str]]:
+        """Returns the tag and the attributes of a condition's element."""
         leaves = (a for a in condition.arguments if isinstance(a, Variable | Constant))
         match condition.predicate, list(map(str, leaves)):
             case "pred", [referent, word, sense]:
@@ -97,6 +100,7 @@ class TermWriter:
         return condition.predicate, {}
 
     def _inside(self, item: Element, condition: Literal) -> None:
+        """Adds the boxes or the time that a condition holds to its element."""
         match condition.predicate, condition.arguments:
             case "timex", (_, Literal(kind)):
                 _add(item, kind).text = unquoted(basic_clause(condition)[-1])

@@ -18,6 +18,7 @@ from drsparse.logic.clausal.clauses import (
     Clause,
     Clauses,
     Dialect,
+    declared_referents,
     is_constant,
     quoted,
     spelling_fault,
@@ -39,7 +40,7 @@ _add = etree.SubElement
 
 
 def is_pmb(document: Element) -> bool:
-    """Tells an `xdrs` of the PMB from one of the GMB, which has no synsets."""
+    """Tells whether an `xdrs` element is of the PMB. One of the GMB has no synsets."""
     return bool(document.xpath("@dialect | .//pred[@synset] | .//comp | .//dr[@from]"))
 
 
@@ -72,7 +73,11 @@ def _without_tsu(clause: Clause) -> Clause:
 def _presuppositions(
     document: Element, found: list[tuple[Clause, Element]]
 ) -> list[tuple[Clause, Element]]:
-    """A label that names no box is presupposed: by another such label that uses it, or in place."""
+    """Returns the `PRESUPPOSITION` clauses that the corpus's XML leaves implicit.
+
+    A label that has no box element is a presupposition. It is tied to another such label that uses
+    its referent, or else to the box in which its first item stands.
+    """
     boxes = {box.get("label") for box in document.iter("drs", "sdrs", "constituent")}
     homes = {c.arguments[0]: c.box for c, _ in found if c.symbol == "REF"}
     users = {
@@ -90,7 +95,7 @@ def _presuppositions(
 
 
 def _label(box: Element) -> str:
-    """An `sdrs` with no label stands for its first segment."""
+    """Returns the name of an element's box. An unlabelled `sdrs` takes its first segment's."""
     first = next(box.iter("constituent"), box) if box.get("label") is None else box
     return attribute(first, "label")
 
@@ -163,9 +168,10 @@ class ClauseWriter:
         self._outline = Outline(meaning)
         operators = _EARLY if dialect is Dialect.PMB2 else _LATE
         self._tags = {symbol: tag for tag, symbol in operators.items()}
-        self._declared = {c.arguments[0] for c in meaning.clauses if c.symbol == "REF"}
+        self._declared = declared_referents(meaning)
 
     def add(self, document: Element) -> None:
+        """Adds the elements of all the clauses to `document`."""
         self._discourse(document, self._outline.main, [], 0)
         for host, boxes in self._outline.presupposed.items():
             for box in (box for box, kind in boxes if kind == PRESUPPOSITION):
@@ -176,7 +182,10 @@ class ClauseWriter:
         return dict(zip(("from", "to"), map(str, spans[0]), strict=True)) if spans else {}
 
     def _discourse(self, parent: Element, box: str, guests: list[str], depth: int) -> None:
-        """Adds a box with those that continue it. The items of `guests` stand in it too."""
+        """Adds the element of a box, with those that continue it.
+
+        The items of the boxes in `guests` are written inside it too.
+        """
         if depth > MAX_DEPTH:
             raise too_deep()
         if not (links := self._outline.continuations(box)):
@@ -191,7 +200,8 @@ class ClauseWriter:
             _add(relations, "drel", self._span(place), arg1=first, arg2=second, sym=symbol)
 
     def _segmented(self, parent: Element, box: str, guests: list[str], depth: int) -> None:
-        if not (places := self._outline.parts(box)[2]):
+        """Adds a box as an `sdrs` if it has segments, and else as a `drs`."""
+        if not (places := self._outline.parts(box).discourse):
             self._plain(parent, box, guests, depth)
             return
         discourse = _add(parent, "sdrs", label=box)
@@ -217,12 +227,13 @@ class ClauseWriter:
             self._plain(discourse, box, guests[:-1], depth)
 
     def _plain(self, parent: Element, box: str, guests: list[str], depth: int) -> None:
+        """Adds a `drs` with the items of `box`, of `guests`, and of what they presuppose."""
         element = _add(parent, "drs", label=box)
         domain, conditions = _add(element, "domain"), _add(element, "conds")
         members = [*guests, box]
         for member in members:
             for name, _ in self._outline.presupposed.get(member, ()):
-                if self._outline.continuations(name) or self._outline.parts(name)[2]:
+                if self._outline.continuations(name) or self._outline.parts(name).discourse:
                     self._discourse(_add(conditions, "cond", label=name), name, [], depth + 1)
                 else:
                     members.append(name)
@@ -245,6 +256,7 @@ class ClauseWriter:
                 _add(element, "drs", label=box)
 
     def _element(self, clause: Clause, kind: Kind) -> tuple[str, dict[str, str]]:
+        """Returns the tag and the attributes of a clause's element."""
         _, symbol, arguments = clause
         first, second = self._argument(arguments[0]), self._argument(arguments[-1])
         if kind is Kind.CONCEPT:
@@ -260,7 +272,7 @@ class ClauseWriter:
         return tag, {"symbol": symbol, "arg1": first, "arg2": second}
 
     def _argument(self, name: str) -> str:
-        """A constant loses its quotes, unless it would then pass for a referent."""
+        """Returns an argument without its quotes, unless it would then look like a referent."""
         bare = unquoted(name)
         ambiguous = bare in self._declared or _looks_like_referent(bare) or is_constant(bare)
         return bare if is_constant(name) and not ambiguous else name

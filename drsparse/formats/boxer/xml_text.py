@@ -1,4 +1,4 @@
-"""The words of Boxer's XML, and the way between their ids and character spans."""
+"""The words of Boxer's XML, and conversion between their ids and character spans."""
 
 import bisect
 import re
@@ -9,12 +9,11 @@ from lxml import etree
 from drsparse.errors import DrsparseError
 from drsparse.formats.boxer.gmb_xml import Element, element_error, word_number
 from drsparse.logic.clausal.clauses import spaced
+from drsparse.logic.sbn.anchors import Span
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 FIRST_WORD = 1001  # A word's id is 1000 × sentence + position.
 MAX_GAP = 10_000  # Characters between two words, which become spaces.
-
-Span = tuple[int, int]
 
 
 def read_span(element: Element, start: str | None, end: str | None) -> Span | None:
@@ -55,6 +54,7 @@ def joined_words(
 
 
 def _words(holder: Element) -> Iterator[tuple[Element, str, Span | None]]:
+    """Yields the element that has each word's id, the word, and its offsets if it has any."""
     for element in holder.iter("word", "lex", "tags"):
         if element.tag != "tags":
             yield element, element.findtext("token") or element.text or "", None
@@ -69,7 +69,7 @@ def _words(holder: Element) -> Iterator[tuple[Element, str, Span | None]]:
 
 
 class Words:
-    """A text, split at its spaces."""
+    """The words of a text, split at its spaces and numbered as Boxer numbers them."""
 
     def __init__(self, text: str | None) -> None:
         self._matches = list(re.finditer(r"\S+", text or ""))
@@ -79,12 +79,15 @@ class Words:
         """Yields each word with its id and its span."""
         return ((n, match[0], match.span()) for n, match in enumerate(self._matches, FIRST_WORD))
 
-    def covering(self, span: Span) -> Iterator[int]:
-        """Yields the id of each word that overlaps `span`."""
-        place = bisect.bisect_right(self._ends, span[0])
-        while place < len(self._matches) and self._matches[place].start() < span[1]:
-            yield FIRST_WORD + place
-            place += 1
+    def covering(self, spans: Iterable[Span]) -> list[int]:
+        """Returns the id of each word that overlaps any of `spans`, once."""
+        numbers = []
+        for start, end in spans:
+            place = bisect.bisect_right(self._ends, start)
+            while place < len(self._matches) and self._matches[place].start() < end:
+                numbers.append(FIRST_WORD + place)
+                place += 1
+        return list(dict.fromkeys(numbers))
 
     def add_plain(self, parent: Element) -> None:
         """Adds the words as GMB 1.0.0 has them."""

@@ -1,6 +1,7 @@
-"""A term as people draw it: boxes, with symbols between them. Boxes and LaTeX both show this.
+"""The layout of a term as people draw it: boxes, with symbols between them.
 
-Nothing is left out, so `read_display` in `display_reader` gives the term back.
+Text boxes, LaTeX and SVG all draw this layout. Nothing is left out, so
+`display_reader.read_display` gives the term back.
 """
 
 import json
@@ -34,7 +35,7 @@ class Title(NamedTuple):
 
 
 class Box(NamedTuple):
-    """What stands above the rule, and the rows below it."""
+    """A drawn box: the referents or labels above its rule, and the rows below it."""
 
     header: list[str]
     rows: list["Row"]
@@ -69,7 +70,11 @@ def display(term: Term) -> Row:
 
 
 def chunks(row: Row) -> Iterator[tuple[str, Title | None, Box | None, str]]:
-    """Yields what must stay on one line: symbols, a box with its title, and closing brackets."""
+    """Splits a row into the pieces that a line break must not divide.
+
+    Each is the text before a box, the box's title, the box, and the brackets that close after it.
+    The last may have no box.
+    """
     start = 0
     for end, piece in enumerate(row, 1):
         if isinstance(piece, Box):
@@ -88,12 +93,16 @@ def _is_simple(term: Literal) -> bool:
 
 
 def _primary(term: Term) -> Row:
+    """Returns the pieces of a term, in brackets unless it is a box or a variable."""
     row = display(term)
     return row if isinstance(term, Drs | Sdrs | Variable) else ["(", *row, ")"]
 
 
 def _operand(term: Term) -> Row:
-    """Application binds tighter than any other symbol, so it needs no brackets."""
+    """Returns the pieces of an operator's argument, in brackets if it needs them.
+
+    An application binds tighter than any operator, so it needs none.
+    """
     return (
         display(term) if isinstance(term, Literal) and term.predicate == "app" else _primary(term)
     )

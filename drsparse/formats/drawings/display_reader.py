@@ -26,12 +26,14 @@ _Item = TypeVar("_Item")
 
 
 class Token(NamedTuple):
+    """A word, symbol or part of a border, and the line of the file that it is on."""
+
     text: str
     line: int
 
 
 def tokens_of(text: str, line: int) -> Iterator[Token]:
-    """Splits the text that stands between boxes."""
+    """Yields the tokens of text that stands between boxes, on the given line."""
     return (Token(token, line) for token in _TOKEN.findall(text))
 
 
@@ -176,7 +178,10 @@ class _Reader:
         return Literal(_INFIXES[self._take()], (left, self._operand()))
 
     def _basic(self) -> Literal:
-        """Tells the short forms from the long ones by their number of arguments."""
+        """Reads a condition of the form `name(...)`.
+
+        Its number of arguments tells a short form, such as `dog.n.01(x1)`, from a long one.
+        """
         line = self._tokens[self._place].line
         name = self._word()
         if self._peek(2) == ")":

@@ -36,12 +36,12 @@ class Drawing(NamedTuple):
 
 
 def textbook(meaning: Meaning) -> Textbook | None:
-    """Returns the textbooks' shape of SBN. Any other meaning is drawn as it stands."""
+    """Returns SBN in the textbooks' shape, or `None` if the meaning is to be drawn as it is."""
     return to_textbook(meaning) if isinstance(meaning, Clauses) and is_sbn(meaning) else None
 
 
 def drawing(meaning: Meaning) -> Drawing:
-    """Returns a meaning as it stands."""
+    """Returns the term to draw for a meaning, unchanged in shape, and the clause of each part."""
     if not isinstance(meaning, Clauses):
         return Drawing(meaning, item_clauses(meaning), relation_clauses(meaning))
     term, origins, places, labels = nest(meaning)
@@ -92,6 +92,6 @@ def _argument(name: str) -> Term:
 
 
 def losses(meaning: Meaning) -> Iterator[str]:
-    """Yields what keeps SBN from coming back as the same graph."""
+    """Yields what is lost when SBN is drawn in the textbooks' shape."""
     if (shaped := textbook(meaning)) and shaped.meaning != meaning:
         yield "the shape of SBN, only its truth conditions"

@@ -62,6 +62,7 @@ def format_latex(term: Term) -> str:
 
 
 def format_entry(entry: Entry, *, sbn_shape: bool = False) -> str:
+    """Returns an entry under its text. With `sbn_shape`, SBN is not recast as in the textbooks."""
     return format_block(entry, format_latex(drawn_term(entry.meaning, sbn_shape=sbn_shape)))
 
 
@@ -70,6 +71,7 @@ def read(text: str) -> Iterator[Entry]:
 
 
 def _math(text: str) -> str:
+    """Returns the LaTeX for text that stands between boxes."""
     tokens = [token.text for token in tokens_of(text, 0)]
     pieces = []
     for previous, token in zip(["", *tokens], tokens, strict=False):
@@ -124,6 +126,7 @@ def _box(box: Box, width: int) -> tuple[list[str], int]:
 
 
 def _tokens(lines: list[tuple[int, str]]) -> Iterator[Token]:
+    """Yields the tokens that `read_display` takes, from numbered lines of LaTeX."""
     rules: list[int | None] = []  # For each open box, how many of its three rules have passed.
     for number, line in lines:
         for match in _PIECE.finditer(line):

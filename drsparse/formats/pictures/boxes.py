@@ -1,4 +1,4 @@
-"""Nested boxes, as the literature draws them."""
+"""A meaning as an SVG of nested boxes, as the literature draws them."""
 
 import functools
 from collections.abc import Mapping
@@ -42,7 +42,7 @@ def draw(
 
 
 def carried_over(marks: Mapping[Clause, str], shaped: Textbook) -> dict[Clause, str]:
-    """Returns for each clause of textbook boxes the marks of the clauses that it shows."""
+    """Carries the CSS classes of SBN's clauses over to the textbook clauses that show them."""
     return {
         clause: " ".join(dict.fromkeys(filter(None, map(marks.get, sources))))
         for clause, sources in shaped.sources.items()
@@ -60,6 +60,7 @@ class _Drawer:
         return text(figure.curly(words), self._variables, size)
 
     def _mark(self, box: Box, piece: object) -> str | None:
+        """Returns the CSS classes of the next referent or row of `box`. Call it once for each."""
         if box.segmented:
             return self._relations.get(piece) if isinstance(piece, str) else None
         return self._marks.get(self._items.pop()) if self._items else None
@@ -75,6 +76,7 @@ class _Drawer:
         return wrapped(pieces, width, 6, 4)
 
     def _corner(self, box: Box) -> Figure:
+        """Returns the name to write in a box's corner, or an empty figure."""
         if self._names_boxes and self._items and (box.header or box.rows) and not box.segmented:
             return text(name := self._items[-1].box, {name}, 12, figure.GREY)
         return Figure()

@@ -59,6 +59,7 @@ def _laid_out(
     members: Mapping[str, Mapping[str, None]],
     rows: Mapping[str, list[_Row]],
 ) -> Figure:
+    """Stacks the boxes, each with its title and its members' rows, and draws the arcs."""
     figures = [*titles.values(), *(row.figure for own in rows.values() for row in own)]
     inner = max((figure.width for figure in figures), default=0) + 2 * _GAP
     width, y, parts = inner + 2 * _INSET, 0.0, []

@@ -31,13 +31,14 @@ _SUBSCRIPT = 0.72
 
 
 class Figure(NamedTuple):
-    """Elements, whose top left corner is at the origin."""
+    """A piece of SVG with its size. Its top left corner is at the origin."""
 
     width: float = 0
     height: float = 0
     body: str = ""
 
     def at(self, x: float, y: float) -> str:
+        """Returns the figure's SVG, moved so that its corner is at `x` and `y`."""
         if not (self.body and (x or y)):
             return self.body
         return f'<g transform="translate({x:.1f} {y:.1f})">{self.body}</g>'
@@ -51,6 +52,7 @@ class Figure(NamedTuple):
 
 @functools.cache
 def _advance(character: str) -> int:
+    """Returns the width of a character, in thousandths of an em."""
     if unicodedata.combining(character):
         return 0
     if unicodedata.east_asian_width(character) in "WF":
@@ -70,7 +72,10 @@ def _text(words: str, variables: tuple[str, ...], size: float, style: str) -> Fi
     parts, start, ems = [], 0, sum(map(_advance, words)) / 1000
 
     def upright(piece: str) -> str:
-        """Not every renderer knows `baseline-shift`, so the text steps down and up again."""
+        """Returns the SVG of text between variables, back on the baseline after a subscript.
+
+        It steps up with `dy`, since not every renderer knows `baseline-shift`.
+        """
         escaped = html.escape(piece)
         return f'<tspan dy="-3">{escaped}</tspan>' if start and piece else escaped
 
@@ -94,15 +99,18 @@ def curly(words: str) -> str:
 
 
 def stroke(path: str, style: str = "") -> str:
+    """Returns the SVG of a line along `path`. `style` holds further attributes."""
     return f'<path d="{path}" fill="none" stroke="currentColor"{style}/>'
 
 
 def frame(width: float, height: float, radius: float = 0, style: str = "") -> str:
+    """Returns the SVG of a rectangle's outline. `style` holds further attributes."""
     size = f'width="{width:.1f}" height="{height:.1f}"' + f' rx="{radius}"' * bool(radius)
     return f'<rect {size} fill="none" stroke="currentColor"{style}/>'
 
 
 def padded(figure: Figure, x: float, y: float) -> Figure:
+    """Adds a margin of `x` to a figure's left and right, and of `y` above and below."""
     return Figure(figure.width + 2 * x, figure.height + 2 * y, figure.at(x, y))
 
 
@@ -138,6 +146,7 @@ def wrapped(figures: Iterable[Figure], width: float, gap: float, leading: float 
 
 
 def paragraph(words: str, width: float) -> Figure:
+    """Returns a text, broken into lines of at most `width`."""
     return wrapped(map(text, words.split()), width, _advance(" ") * SIZE / 1000)
 
 

@@ -30,6 +30,10 @@ class _Arc(NamedTuple):
     label: Figure
     mark: str | None
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.source, self.target
+
 
 class _Span(NamedTuple):
     """Where a node is, and how far from the top of its row an arc above it ends."""
@@ -49,7 +53,8 @@ def draw(entry: Entry, marks: Mapping[Clause, str] | None = None) -> Figure:
     labels, edges = to_graph(shaped)
     lines: dict[str, list[Figure]] = collections.defaultdict(list)
     members: dict[str, list[str]] = collections.defaultdict(list)
-    arcs: dict[bool, list[_Arc]] = {True: [], False: []}  # Under whether they go above.
+    roles: list[_Arc] = []
+    relations: list[_Arc] = []
     for source, label, target, clause in edges:
         mark = (marks or {}).get(sources.get(clause, clause))
         if label == MEMBER:
@@ -59,13 +64,13 @@ def draw(entry: Entry, marks: Mapping[Clause, str] | None = None) -> Figure:
             lines[source].append(text(f"{label} “{unquoted(target)}”", size=_LABEL).marked(mark))
         else:
             arc = _Arc(source, target, text(label, size=_LABEL), mark)
-            arcs[labels.get(source) != BOX].append(arc)
+            (relations if labels.get(source) == BOX else roles).append(arc)
     boxes = dict.fromkeys([*shaped.boxes, *(node for node in labels if labels[node] == BOX)])
     nodes = {name: padded(above(own, 0, 0.5), 9, 3) for name, own in lines.items()}
-    row, spans = _row({box: members[box] for box in boxes}, nodes, [*arcs[True], *arcs[False]])
+    row, spans = _row({box: members[box] for box in boxes}, nodes, roles + relations)
     corners = {box: _Span(spans[box].left, spans[box].left + 3 * _INSET) for box in boxes}
-    upper, rise = _arcs(arcs[True], spans | corners, up=True)
-    lower, fall = _arcs(arcs[False], spans, up=False)
+    upper, rise = _arcs(roles, spans | corners, up=True)
+    lower, fall = _arcs(relations, spans, up=False)
     body = row.body + upper + Figure(body=lower).at(0, row.height)
     return Figure(row.width, rise + row.height + fall, Figure(body=body).at(0, rise))
 
@@ -77,7 +82,7 @@ def _row(
     room: dict[frozenset[str], float] = collections.defaultdict(float)
     widths: dict[str, float] = collections.defaultdict(float)  # The least that a box may have.
     for arc in arcs:
-        ends = frozenset(arc[:2])
+        ends = frozenset(arc.ends)
         widths.update({end: max(widths[end], arc.label.width) for end in ends})
         room[ends] = max(room[ends], arc.label.width + 4 * _PORT)
     height = max((node.height for node in nodes.values()), default=0) + 2 * _INSET + _LABEL
@@ -88,7 +93,7 @@ def _row(
             node = nodes[name]
             if last:
                 x = max(x, spans[last].middle + room[frozenset((last, name))] - node.width / 2)
-            parts.append(Figure(body=frame(*node[:2], 6) + node.body).at(x, _INSET))
+            parts.append(Figure(body=frame(node.width, node.height, 6) + node.body).at(x, _INSET))
             spans[name], last = _Span(x, x + node.width, _INSET), name
             x += node.width + _GAP
         x = x - _GAP + _INSET if names else x + 5 * _INSET
@@ -110,7 +115,7 @@ def _arcs(arcs: list[_Arc], spans: Mapping[str, _Span], up: bool) -> tuple[str, 
     for arc, (start, end), level in zip(arcs, ends, levels, strict=True):
         y = sign * (_LEVEL * level + 14)
         bend = math.copysign(min(6, abs(end - start) / 2), end - start)
-        first, last = (spans[name].inset * up for name in arc[:2])
+        first, last = (spans[name].inset * up for name in arc.ends)
         line = f"M{start:.1f} {first}V{y - sign * 6}q0 {sign * 6} {bend:.1f} {sign * 6}"
         line += f"H{end - bend:.1f}q{bend:.1f} 0 {bend:.1f} {-sign * 6}V{last + sign * 6}"
         head = f'<path d="M{end:.1f} {last}l-3 {sign * 7}h6z"/>'
@@ -121,7 +126,10 @@ def _arcs(arcs: list[_Arc], spans: Mapping[str, _Span], up: bool) -> tuple[str, 
 
 
 def arc_levels(ends: list[tuple[float, float]], labels: list[float]) -> list[int]:
-    """Puts each arc just outside the shorter ones that it or its label overlaps."""
+    """Returns a height for each arc, given its two ends and the width of its label.
+
+    An arc lies one level outside the shorter ones that it or its label overlaps.
+    """
     levels = [0] * len(ends)
     edges, heights = [-math.inf], [0]  # From each edge to the next, the first free level.
     for number in sorted(range(len(ends)), key=lambda n: abs(ends[n][0] - ends[n][1])):
@@ -152,10 +160,13 @@ def _clear_of(
 
 
 def _ports(arcs: list[_Arc], spans: Mapping[str, _Span]) -> dict[tuple[int, int], float]:
-    """Spreads the ends of arcs along each node, in the order in which they do not cross."""
+    """Returns where each arc meets its nodes, by the arc's index and 0 or 1 for the end.
+
+    The ends are spread along each node in an order in which the arcs do not cross.
+    """
     ends = []
     for (number, arc), side in itertools.product(enumerate(arcs), (0, 1)):
-        own, other = (arc.source, arc.target)[:: 1 - 2 * side]
+        own, other = arc.ends[::-1] if side else arc.ends
         way = spans[other].middle - spans[own].middle
         ends.append((own, way > 0, -way, number if way > 0 else -number, number, side))
     ports: dict[tuple[int, int], float] = {}

@@ -22,6 +22,8 @@ def stacked(figures: Iterable[Figure]) -> str:
 
 
 def sheet(entries: Iterable[Entry], draw: Callable[[Entry], Figure]) -> str:
+    """Returns one SVG with the picture of each entry, as `draw` makes it, under its text."""
+
     def captioned(entry: Entry) -> Figure:
         try:
             figure = draw(entry)

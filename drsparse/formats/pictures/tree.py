@@ -17,6 +17,7 @@ _GAP, _DROP, _FORK = 10, 20, 9
 
 
 def draw(entry: Entry) -> Figure:
+    """Draws the tree of a meaning's term."""
     tokens = to_tokens(term := to_term(entry.meaning))
     typed = zip(tokens, *type_tokens(tokens, PMB_GRAMMAR), strict=True)
     labels = (

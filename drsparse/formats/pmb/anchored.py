@@ -32,7 +32,10 @@ _FURTHER = re.compile(r"(?<=.)/[2-9]$")
 
 
 class Label(NamedTuple):
-    """A passage's heading without the `#`, its other lines, and the number of its first line."""
+    """The annotation of one passage, as it stands in a file of anchored SBN.
+
+    `heading` is its first line without the `#`, and `line` is the number of that line.
+    """
 
     heading: str
     lines: list[str]
@@ -40,6 +43,7 @@ class Label(NamedTuple):
 
 
 def split_labels(content: str) -> Iterator[Label]:
+    """Yields the annotation of each passage in the text of a file."""
     label = None
     for number, line in enumerate(content.splitlines(), 1):
         if line.startswith("# "):
@@ -68,7 +72,7 @@ class _Node:
 
 
 class Anchors:
-    """Finds the stretch of a text that a name in a label stands for."""
+    """Finds the span of a text that a word in its annotation, such as `cat#2`, stands for."""
 
     def __init__(self, text: str) -> None:
         self._text, words = text, read_words(text)
@@ -82,7 +86,11 @@ class Anchors:
         return [span for span in starting if span[1] in self._ends] or starting or spans
 
     def find(self, name: str, near: Span | None = None) -> Span:
-        """Returns the occurrence that `name` counts, or else the first, or the nearest."""
+        """Returns the span of the word that `name` stands for, and raises if the text lacks it.
+
+        `cat#2` is the second occurrence. A bare word is the first, or the closest to `near` if that
+        is given.
+        """
         if _FURTHER.search(name) and not self.occurrences(name):
             name = name[:-2]
         if offsets := _OFFSETS.fullmatch(name):
@@ -97,7 +105,7 @@ class Anchors:
 
 
 def read_label(text: str, lines: Sequence[str]) -> Entry:
-    """Returns the meaning of a label, with the span of each clause's word in its notes.
+    """Returns the meaning that the `lines` of an annotation give `text`, with each clause's span.
 
     >>> print(read_label("It rains.", ["rains rain.v.01 Time present"]).to("sbn"))
     rain.v.01 Time +1 time.n.08 EQU now
@@ -113,6 +121,8 @@ def read_label(text: str, lines: Sequence[str]) -> Entry:
 
 
 class _Reader:
+    """Reads the lines of an annotation into boxes and nodes. `named` has each node by its word."""
+
     def __init__(self, text: str) -> None:
         self._anchors = Anchors(text)
         self._sentences = [_Box()]
@@ -122,7 +132,7 @@ class _Reader:
 
     def read(self, line: str) -> None:
         if line == "--":
-            self._open = [_Box(DISCOURSE[0], self._sentences[-1])]
+            self._open = [_Box("CONTINUATION", self._sentences[-1])]
             self._sentences += self._open
             self._boxes += self._open
             return
@@ -177,7 +187,10 @@ class _Reader:
             node.roles.append((held, self._enter(_Box(span=node.span)), node.span))
 
     def finish(self) -> list[_Box]:
-        """Returns the boxes. A sentence that lies wholly in one discourse box is that box."""
+        """Returns the boxes, and raises if one is empty.
+
+        If a sentence holds nothing but one box that a discourse relation opens, the two are merged.
+        """
         held = [t for b in self._boxes for n in b.nodes for _, t, _ in n.roles]
         for box in self._boxes:
             inner = [other for other in self._boxes if other.outer is box]
@@ -196,13 +209,14 @@ class _Reader:
 
 
 def node_key(name: str) -> str:
-    """Returns what is the same in all the ways of writing one node's name."""
+    """Returns a node's name in a standard form: without `#1`, and with straight apostrophes."""
     return re.sub(r"#1(?!\d)", "", name).replace("’", "'")
 
 
 def _clauses(
     boxes: list[_Box], named: dict[str, _Node]
 ) -> tuple[tuple[Clause, ...], tuple[Note, ...], tuple[str, ...]]:
+    """Returns the clauses of the boxes, a note for each clause, and the names of the boxes."""
     names: dict[_Box | _Node, str] = {box: f"b{number}" for number, box in enumerate(boxes, 1)}
     counts = collections.Counter[str]()
     concepts = {}

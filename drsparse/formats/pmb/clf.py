@@ -45,6 +45,7 @@ def format_entry(entry: Entry) -> str:
 
 
 def losses(meaning: Meaning) -> Iterator[str]:
+    """Yields what the clause format cannot keep of a meaning."""
     if not isinstance(meaning, Clauses):
         conditions = (
             c for box in subterms(meaning) if isinstance(box, Drs) for c in box.conditions
@@ -62,7 +63,7 @@ def _is_sbn_name(clause: Clause, dialect: Dialect | None) -> bool:
 
 
 def _respelt(clause: Clause, dialect: Dialect | None) -> Clause:
-    """In clauses a name is in lower case, with `~` for a space."""
+    """Returns a clause as this format spells it: `~` for a space, and SBN's names in lower case."""
     arguments = map(one_token, clause.arguments)
     lower = _is_sbn_name(clause, dialect)
     return clause._replace(arguments=tuple(map(str.lower, arguments) if lower else arguments))
@@ -80,7 +81,7 @@ class _Block:
         self.fault: DrsparseError | None = None
 
     def holds_a_meaning(self) -> bool:
-        """Comments that stand by themselves are no meaning, unless they say `% empty`."""
+        """Tells whether the block is a meaning. Comments alone are not, unless one is `% empty`."""
         return bool(self.clauses or self.fault or (0, EMPTY) in self.remarks)
 
     def entry(self, dialect: Dialect) -> Entry:

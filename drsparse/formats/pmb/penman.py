@@ -99,6 +99,7 @@ def _unquote(atom: str) -> str:
 
 
 def _walk(node: Any, labels: dict[str, str], edges: list[tuple[str, str, str]]) -> None:
+    """Adds the label of each node of a Penman tree to `labels`, and its edges to `edges`."""
     name, branches = node
     if name in labels:
         raise DrsparseError(f"the node {name} is defined twice")
@@ -178,7 +179,10 @@ def _to_clauses(tree: Any) -> Clauses:
 
 
 def _oriented(edge: tuple[str, str, str]) -> tuple[str, str, str]:
-    """Spells a role as SBN does. Only six have an inverse there; for the rest the ends swap."""
+    """Returns an edge with its role spelt as in SBN.
+
+    SBN has inverses of six roles only, so for any other `-of` role the two ends swap.
+    """
     source, role, target = edge
     base = role[:-3] if role.lower().endswith("-of") else role
     symbol = base if base in SIGNATURES[Dialect.SBN] else _SYMBOLS.get(base.lower(), base)
@@ -190,6 +194,7 @@ def _oriented(edge: tuple[str, str, str]) -> tuple[str, str, str]:
 
 
 def entry_losses(entry: Entry) -> Iterator[str]:
+    """Yields what Penman's metadata cannot keep of an entry."""
     if entry.id and re.search(_NEXT_FIELD, entry.id):
         yield "what follows :: in an id"
 
@@ -204,7 +209,10 @@ def format_entry(entry: Entry) -> str:
 
 
 def _tree(meaning: Clauses) -> Any:
-    """Each concept is defined in its box, so the order of SBN is kept and nesting stays low."""
+    """Returns the Penman tree of clauses that have SBN's shape.
+
+    Each concept is defined in its box, so the order of SBN is kept and nesting stays low.
+    """
     graph = to_graph(meaning)
     outgoing = collections.defaultdict(list)
     for edge in graph.edges:

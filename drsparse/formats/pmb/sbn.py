@@ -53,13 +53,14 @@ def _parse_line(line: str) -> Clauses:
 
 
 def _with_id(entry: Entry) -> Entry:
-    """One of the PMB's ids is no text, though it stands where a text would."""
+    """Returns the entry with its text as its id, if that text is a PMB id such as `p01/d0001`."""
     if entry.id or not (entry.text and _is_id(entry.text)):
         return entry
     return dataclasses.replace(entry, id=entry.text.strip(), text=None)
 
 
 def _read_split(lines: list[str]) -> Iterator[Entry]:
+    """Yields the entries of a file that has an id, a text and a meaning on lines of their own."""
     starts = [number for number, line in enumerate(lines) if _is_id(line)]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         identifier = lines[start].strip()

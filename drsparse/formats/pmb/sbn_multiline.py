@@ -9,6 +9,7 @@ import bisect
 import itertools
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.formats.entry import Entry
@@ -37,11 +38,17 @@ _ROLES = "|".join(symbol for symbol, kinds in SIGNATURES[Dialect.SBN].items() if
 _PERCENT = re.compile(rf'(?<!\S)(?:"[^"]*"|(?:{_ROLES})\s+%(?!\S)|(%){NO_CONCEPT})')
 
 
-def fits(text: str) -> bool:
-    """Tells this layout from one meaning a line.
+class _Line(NamedTuple):
+    number: int
+    content: str
+    comment: str
 
-    No line has two concepts, or one after a text. Beyond that, either the lines have comments, or
-    they have indices, which all make sense when the lines are read together.
+
+def fits(text: str) -> bool:
+    """Tells whether a file of SBN is in this layout, and not one meaning a line.
+
+    No line may have two concepts, or one after a text. The lines must also have comments, or else
+    indices that all make sense when the lines are read together.
     """
     commented, roles = False, set()
     for line in re.finditer(r".+", text):
@@ -97,7 +104,7 @@ def _entry(block: list[tuple[int, str]]) -> Entry:
             remarks.append((len(tokens), line.strip()))
             continue
         content, comment = split_comment(line)
-        rows.append((number, content, comment or ""))
+        rows.append(_Line(number, content, comment or ""))
         starts.append(len(tokens))
         tokens += content.split()
     text, identifier = read_header(remarks)
@@ -106,14 +113,14 @@ def _entry(block: list[tuple[int, str]]) -> Entry:
         clauses = parser.clauses()
     except DrsparseError as error:
         row = bisect.bisect(starts, parser.position) - 1
-        fault = parser.located(error, rows[row][1], starts[row]).at(line=rows[row][0])
+        fault = parser.located(error, rows[row].content, starts[row]).at(line=rows[row].number)
         return Entry(Clauses(), block[0][0], text, fault, identifier)
     sources = [rows[bisect.bisect(starts, origin) - 1] for origin in parser.origins]
     meaning = Clauses(
         clauses,
         Dialect.SBN,
-        lines=tuple(number for number, _, _ in sources),
-        comments=tuple(comment for _, _, comment in sources),
+        lines=tuple(source.number for source in sources),
+        comments=tuple(source.comment for source in sources),
         remarks=tuple((bisect.bisect_left(parser.origins, at), line) for at, line in remarks),
         boxes=parser.boxes,
         official=parser.official(),
@@ -128,16 +135,17 @@ def format_entry(entry: Entry) -> str:
     pairs = zip(source.clauses, clause_comments(entry, source, "-"), strict=True)
     comments = {_key(clause): comment for clause, comment in pairs}
     rows = list(format_rows(shaped.meaning))
-    widths = [max((len(row[column]) for row in rows), default=0) for column in (0, 1)]
+    head_width = max((len(row.head) for row in rows), default=0)
+    rest_width = max((len(row.rest) for row in rows), default=0)
     lines = []
     for head, rest, clauses in rows:
         origin = shaped.sources.get(clauses[0], clauses[0]) if clauses else None
         comment = comments.get(_key(origin), "") if origin else ""
-        lines.append(f"{head:{widths[0]}} {rest:{widths[1]}} % {comment}".rstrip())
+        lines.append(f"{head:{head_width}} {rest:{rest_width}} % {comment}".rstrip())
     remarks = [(0 if position == 0 else len(lines), line) for position, line in source.remarks]
     return with_remarks(lines, remarks, entry)
 
 
 def _key(clause: Clause) -> tuple[str, ...]:
-    """What stays the same when a clause moves to another box, or a relation gets SBN's name."""
+    """Returns a key that finds a clause again after `to_sbn` has moved or renamed it."""
     return (clause.symbol, *clause.arguments) if is_concept(clause) else clause.arguments

@@ -44,19 +44,33 @@ _is_vague_year = re.compile(r"[0-9]+X+").fullmatch
 _SORTS = {"n": "x", "v": "e", "a": "s", "r": "s", "x": "x"}
 
 
+class Concept(NamedTuple):
+    """The parts of a token such as `cat.n.01`.
+
+    Attributes:
+        sense: In quotes, as a clause has it: `"n.01"`.
+        sort: The letter that its referent's name starts with: `x`, `e`, `s` or `t`.
+    """
+
+    lemma: str
+    sense: str
+    sort: str
+
+
 @functools.lru_cache(maxsize=1 << 16)
-def split_concept(token: str) -> tuple[str, str, str] | None:
-    """Returns the lemma, quoted sense and sort of referent of a concept, or `None` if it is none.
+def split_concept(token: str) -> Concept | None:
+    """Returns the parts of a concept, or `None` if the token is not a concept.
 
     The official scorer lets anything follow the sense. Such a token is its own lemma.
     """
     if not (found := "." in token and _concept(token)):
         return None
     lemma = found[1] if found.end() == len(token) else token
-    return lemma, quoted(found[2]), "t" if token == "time.n.08" else _SORTS[found[2][0]]
+    return Concept(lemma, quoted(found[2]), "t" if token == "time.n.08" else _SORTS[found[2][0]])
 
 
 def is_index(token: str) -> bool:
+    """Tells whether a token starts as an index does, such as `-1` or `<2`."""
     return bool(_index(token))
 
 
@@ -86,7 +100,7 @@ class Parser:
         self._concepts = list(map(split_concept, tokens))
         counts = dict.fromkeys("xets", 0)
         self._referents = []
-        for _, _, sort in filter(None, self._concepts):
+        for sort in [concept.sort for concept in self._concepts if concept]:
             counts[sort] += 1
             self._referents.append(f"{sort}{counts[sort]}")
         opened = sum(
@@ -98,13 +112,15 @@ class Parser:
         self._latest = -1
 
     def clauses(self) -> tuple[Clause, ...]:
+        """Reads all the tokens. If it raises, `position` is at the token that does not fit."""
         clauses: list[Clause] = []
         tokens, box, home = self._tokens, self.boxes[0], ""
         while (start := self.position) < len(tokens):
             if concept := self._concepts[start]:
                 self._latest += 1
                 name, home = self._referents[self._latest], box
-                clauses += Clause(box, "REF", (name,)), Clause(box, concept[0], (concept[1], name))
+                clauses.append(Clause(box, "REF", (name,)))
+                clauses.append(Clause(box, concept.lemma, (concept.sense, name)))
                 self.origins += start, start
             elif tokens[start] in SBN_BOX_RELATIONS:
                 if relation := self._relation(tokens[start]):
@@ -142,7 +158,10 @@ class Parser:
         )
 
     def _next(self, complaint: str) -> str:
-        """A concept or a box relation is never taken as a target, not even inside a name."""
+        """Moves to the next token and returns it as a target, or raises with `complaint`.
+
+        A concept or a box relation is never taken as a target, not even inside a name.
+        """
         at = self.position + 1
         if at == len(self._tokens) or self._concepts[at] or self._tokens[at] in SBN_BOX_RELATIONS:
             raise DrsparseError(complaint)
@@ -150,6 +169,7 @@ class Parser:
         return self._tokens[at]
 
     def _relation(self, symbol: str) -> Clause | None:
+        """Reads a box relation's index and opens the next box. Index 0 gives no clause."""
         token = self._next(f"{symbol} needs the index of a box, such as <1")
         if not (index := _index(token)):  # The official scorer passes over both tokens.
             return Clause(self.boxes[self._box], symbol, (quoted(token.strip('"')),))
@@ -165,6 +185,7 @@ class Parser:
         )
 
     def _target(self, role: str) -> str:
+        """Reads the target of `role`, and returns it as a referent, a box or a constant."""
         token = self._next(f"{role} has no target")
         if index := _index(token):
             offset = -int(index[2]) if index[1] in "<-" else int(index[2])
@@ -200,7 +221,7 @@ class Row(NamedTuple):
 
 
 def format_rows(meaning: Clauses) -> Iterator[Row]:
-    """Yields the rows of clauses that have SBN's shape, and list their `boxes`."""
+    """Yields the rows of SBN for a meaning that `to_sbn` has shaped."""
     members = collections.defaultdict(list)
     roles = collections.defaultdict(list)
     openers = {}
@@ -239,9 +260,10 @@ def format_rows(meaning: Clauses) -> Iterator[Row]:
 
 
 def format_concept(clause: Clause) -> str:
+    """Returns the token, such as `cat.n.01`, of a concept's clause."""
     lemma, sense = clause.symbol, clause.arguments[0]
     whole = split_concept(lemma)
-    if whole and whole[:2] == (lemma, sense):
+    if whole and (whole.lemma, whole.sense) == (lemma, sense):
         return lemma
     if not split_concept(name := concept_name(lemma, sense)):
         raise DrsparseError(f"SBN has no part of speech for the concept {name}")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from drsparse.errors import DrsparseError
 from drsparse.formats.entry import Entry
-from drsparse.formats.lines import is_comment
+from drsparse.formats.lines import is_comment, is_quoted_cell, unquoted_cell
 from drsparse.formats.notations import SBN_ID
 from drsparse.formats.pmb.comments import DOCUMENT_ID
 from drsparse.logic.clausal.clauses import Clauses
@@ -17,19 +17,18 @@ from drsparse.logic.clausal.clauses import Clauses
 _id_first = re.compile(rf"(?![%#]) *{SBN_ID} *").match
 _id_last = re.compile(rf'[,;] *"?{DOCUMENT_ID}"?\s*$').search
 _is_heading = re.compile(r'(?i)\s*"?\w*id"? *[,;] *"?\w+"?[\s,;]*').fullmatch
-_is_quoted = re.compile(r'"(?:[^"]|"")*+"').fullmatch
 # A comma that is in no name and in no number.
 _separator = re.compile(r'"[^"]*"|(?<=\d),(?=\d)|([,;])(?!\S*\.[nvarx]\.\d)').finditer
 
 
 def fits(lines: list[str]) -> bool:
-    """Tells whether any line has an id where a table would."""
+    """Tells whether a file is in this layout: some line starts or ends with an id and a comma."""
     rows = (line for line in lines if "\t" not in line and ("," in line or ";" in line))
     return any(_id_first(row) or (_id_last(row) and not is_comment(row)) for row in rows)
 
 
 def read(lines: list[str], parse: Callable[[str], Clauses]) -> Iterator[Entry]:
-    """Yields an entry for each row. The ids keep rows in step, so empty ones are passed over."""
+    """Yields an entry for each row. Empty rows are skipped, since each entry has its id."""
     rows = [
         (n, row) for n, row in enumerate(lines, 1) if row.strip(" \t,;") and not is_comment(row)
     ]
@@ -45,11 +44,12 @@ def read(lines: list[str], parse: Callable[[str], Clauses]) -> Iterator[Entry]:
 
 
 def _cell(rest: str) -> str:
+    """Returns the meaning in the rest of a row after its id, and raises if more follows."""
     rest = rest.rstrip(" \t,;")
     if rest.startswith('"'):
-        meaning, is_alone = rest[1:-1].replace('""', '"'), bool(_is_quoted(rest))
+        is_alone = bool(is_quoted_cell(rest))
     else:
-        meaning, is_alone = rest, not any(found[1] for found in _separator(rest))
+        is_alone = not any(found[1] for found in _separator(rest))
     if not is_alone:
         raise DrsparseError("another column follows the meaning; keep only the id and the meaning")
-    return meaning
+    return unquoted_cell(rest)

@@ -22,7 +22,10 @@ _SYMBOLS = {"and": "∧", "or": "∨", "implies": "→", "exists": "∃", "foral
 
 
 def format_formula(formula: Formula) -> str:
-    """A predicate that holds in another world ends in `@`, and takes that world first."""
+    """Returns a formula as text.
+
+    A predicate that holds in another world ends in `@`, and takes that world first.
+    """
     return "".join(text for text, _ in pieces(formula))
 
 

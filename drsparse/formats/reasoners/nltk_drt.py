@@ -52,6 +52,7 @@ def format_nltk(meaning: Meaning) -> str:
 
 
 def losses(meaning: Meaning) -> Iterator[str]:
+    """Yields what NLTK's notation cannot keep of a meaning."""
     term = to_term(meaning)
     yield from _structure(term)
     if any(map(is_redex, subterms(term))):
@@ -82,9 +83,9 @@ def _structure(term: Term) -> Iterator[str]:
 
 
 def _with_evident_sorts(term: Term) -> Term:
-    """NLTK takes `e1` for an event, so that is the name of events and of nothing else.
+    """Renames referents so that the events, and nothing else, start with `e`, as NLTK expects.
 
-    Where no concept tells, a referent that was called so stays one if it has a role, or no concept.
+    Where no concept shows the sort, an `e` stays if the referent has a role, or has no concept.
     """
     sorts = evident_sorts(term)
     described, with_roles = set(), set()
@@ -107,6 +108,7 @@ def _with_evident_sorts(term: Term) -> Term:
 
 
 def _individuals(condition: Literal) -> tuple[Term, ...]:
+    """Returns the arguments of a condition that are not boxes."""
     if condition.predicate in (*OF_BOXES, *INFIXES, "not"):
         return ()
     return condition.arguments[:1] if condition.predicate == "prop" else condition.arguments
@@ -136,7 +138,10 @@ class _Writer:
         return str(term)
 
     def _application(self, term: Term) -> str:
-        r"""All arguments go in one bracket, since NLTK reads `\P.P(x)(y)` as `(\P.P(x))(y)`."""
+        r"""Writes an application with all its arguments in one bracket.
+
+        NLTK would read `\P.P(x)(y)` as `(\P.P(x))(y)`.
+        """
         arguments = []
         while isinstance(term, Literal) and term.predicate == "app":
             term, argument = term.arguments
@@ -158,12 +163,16 @@ class _Writer:
         return _basic(condition)
 
     def _operand(self, term: Term) -> str:
-        """NLTK takes only a box or a merge for an antecedent, and binds `-` before application."""
+        """Writes an operator's argument, merged with an empty box unless it is a box or a merge.
+
+        NLTK takes nothing else for an antecedent, and binds `-` tighter than application.
+        """
         is_box = isinstance(term, Drs) or (isinstance(term, Literal) and term.predicate != "app")
         return self.term(term if is_box else merge(Drs(), term))
 
 
 def _basic(condition: Literal) -> str:
+    """Writes a condition that holds no box."""
     symbol, *arguments = basic_clause(condition)
     first, second = (f'"{_name(unquoted(a))}"' if is_constant(a) else a for a in arguments)
     if condition.predicate == "pred":

@@ -23,6 +23,7 @@ from drsparse.logic.terms import (
     app,
     map_children,
     merge,
+    merge_all,
 )
 
 NO_SENSE = "x.00"  # For a predicate that was written without one.
@@ -49,6 +50,7 @@ def parse_nltk(text: str) -> Term:
 
 
 def _predication(name: str, arguments: Sequence[Term]) -> Literal:
+    """Returns the condition for NLTK's predicate `name` with one or two arguments."""
     if len(arguments) > 2:
         raise DrsparseError(
             f"{name} has {len(arguments)} arguments, and a condition has at most two"
@@ -64,7 +66,10 @@ def _predication(name: str, arguments: Sequence[Term]) -> Literal:
 
 
 class _Constants:
-    """Puts back the constants that free variables stood for, as individuals or as predicates."""
+    """Puts constants back in place of the variables that `_Reader` used for them.
+
+    A constant becomes an individual, or a predicate if it is applied to something.
+    """
 
     def __init__(self, constants: Mapping[str, Variable], term: Term) -> None:
         self._names: dict[Term, str] = {variable: name for name, variable in constants.items()}
@@ -95,9 +100,7 @@ class _Constants:
                 equalities.append(Drs((name,), (literal("eq", name, argument),)))
                 argument = name
             term = app(term, argument)
-        for box in reversed(equalities):
-            term = merge(box, term)
-        return term
+        return merge_all([*equalities, term])
 
 
 def _is_condition(term: Term) -> bool:
@@ -105,11 +108,16 @@ def _is_condition(term: Term) -> bool:
 
 
 def _as_box(term: Term) -> Term:
+    """Puts a lone condition into a box, and returns any other term as it is."""
     return Drs((), (term,)) if isinstance(term, Literal) and _is_condition(term) else term
 
 
 class _Reader:
-    """Nothing can be applied to a `const`, so there a free variable stands in: see `constants`."""
+    """A recursive-descent parser of NLTK's DRSs.
+
+    A term cannot have a constant as the argument of `app`, so a free variable stands in for it
+    until the term is reduced. `constants` has those variables by name.
+    """
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -222,7 +230,10 @@ class _Reader:
         return term
 
     def _body(self) -> Term:
-        r"""A λ binds tighter than application, so in `\x.P(x)(y)` it is the λ that takes `y`."""
+        r"""Reads the body of a λ, which takes at most one bracket of arguments.
+
+        A λ binds tighter than application, so in `\x.P(x)(y)` it is the λ that takes `y`.
+        """
         if self._skip("-"):
             return Literal("not", (_as_box(self._body()),))
         is_variable = _is_nltk_variable(self._tokens[self._place])
@@ -250,6 +261,7 @@ class _Reader:
         return term
 
     def _name(self, token: str, once: bool) -> Term:
+        """Reads a word that is not a variable: a predicate with its arguments, or a constant."""
         start = self._place
         self._place += 1
         name, arguments = urllib.parse.unquote(token), self._arguments(once=once)

@@ -59,6 +59,7 @@ def format_problem(axioms: Sequence[Formula], conjecture: Formula) -> str:
 
 
 def _amount(scale: str, name: str) -> str:
+    """Writes an argument of a comparison: a number, or the measure of an entity on `scale`."""
     if (value := number(name)) is None:
         return f"{scale}({_argument(name)})"
     return f"{value.numerator}/{value.denominator}"
@@ -69,5 +70,9 @@ def _argument(name: str) -> str:
 
 
 def _name(text: str, suffix: str = "") -> str:
-    """A quoted atom holds printable ASCII alone, and one that starts with `$` is the prover's."""
+    """Returns `text` as a quoted atom, with `suffix` after it.
+
+    An atom holds only printable ASCII, and names that start with `$` are reserved, so the rest is
+    percent-encoded.
+    """
     return "'" + percent_encoded(text, r"[^ -~]|['\\@$]") + suffix + "'"

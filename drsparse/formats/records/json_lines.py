@@ -53,6 +53,7 @@ _REQUIRED: Any = object()
 
 
 def format_entry(entry: Entry) -> str:
+    """Returns an entry as a JSON object on one line."""
     fields: dict[str, Any] = {"version": VERSION, "id": entry.id, "text": entry.text}
     fields["reason"] = entry.diagnostics.reason
     fields["dropped"] = [word._asdict() for word in entry.diagnostics.dropped] or None
@@ -101,6 +102,7 @@ def _item(item: Term, note: Note, notes: Iterator[Note]) -> Any:
 
 
 def read(text: str, first_line: int = 1) -> Iterator[Entry]:
+    """Yields an entry for each JSON object. `first_line` is the number of the text's first line."""
     decoder = json.JSONDecoder()
     start, place, line = 0, 0, first_line
     while (place := _GAP.match(text, place).end()) < len(text):  # type: ignore[union-attr]
@@ -129,6 +131,7 @@ def read(text: str, first_line: int = 1) -> Iterator[Entry]:
 
 
 def _broken(error: Exception, first_line: int, last_line: int) -> DrsparseError:
+    """Returns the fault for text that is not JSON, at a line no later than `last_line`."""
     if isinstance(error, json.JSONDecodeError):
         fault = DrsparseError(f"broken JSON: {error.msg}", line=last_line)
         if (line := first_line + error.lineno - 1) > last_line:
@@ -140,6 +143,7 @@ def _broken(error: Exception, first_line: int, last_line: int) -> DrsparseError:
 
 
 def _field(node: Any, name: str, kind: Any, default: Any = _REQUIRED) -> Any:
+    """Returns a field of a JSON object, or `default`. Raises if it is not of `kind`."""
     if not isinstance(node, dict):
         raise DrsparseError(f"found {json.dumps(node)[:40]}; expected an object with {name!r}")
     value = node.get(name)
@@ -221,6 +225,7 @@ def _clauses(node: dict[str, Any]) -> Clauses:
 
 
 def _tokens(node: Any, notes: list[Note]) -> Iterator[str]:
+    """Yields the tokens of a term in JSON, and adds the note of each of its items to `notes`."""
     if isinstance(node, str):
         yield node
         return

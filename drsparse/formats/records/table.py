@@ -11,7 +11,7 @@ from drsparse.formats.entry import Entry, HasMeaning, Note, to_entry
 from drsparse.formats.interpretation import interpreted
 from drsparse.formats.structure import as_clauses
 from drsparse.logic.boxes.outline import Kind, classify, inner_boxes
-from drsparse.logic.classical import settled
+from drsparse.logic.classical import reduced_and_resolved
 from drsparse.logic.clausal.clauses import (
     Clauses,
     Meaning,
@@ -97,12 +97,12 @@ def _rows(entry: Entry, number: int) -> list[Row]:
 def _as_resolved_clauses(entry: Entry) -> Entry:
     entry = interpreted(entry)
     if not entry.notes:
-        return Entry(as_clauses(Entry(settled(entry.meaning))).meaning, text=entry.text)
+        return as_clauses(Entry(reduced_and_resolved(entry.meaning), text=entry.text))
     return as_clauses(entry)
 
 
 def _filled(entry: Entry, empty: Row) -> Iterator[Row]:
-    """Yields the row of each concept and role, with what its own clause says."""
+    """Yields a row for each concept and role, filled from its own clause and its note."""
     assert isinstance(entry.meaning, Clauses)
     notes: dict[object, collections.deque[Note]] = collections.defaultdict(collections.deque)
     for clause, note in zip(entry.meaning.clauses, entry.notes, strict=False):
@@ -151,6 +151,7 @@ def as_text_cell(value: object) -> object:
 
 
 def losses(meaning: Meaning) -> Iterator[str]:
+    """Yields what the table cannot keep of a meaning."""
     if not isinstance(meaning, Clauses):
         yield "the shape of the term, beyond each row's scope"
     elif any(map(inner_boxes, meaning.clauses, classify(meaning))):

@@ -1,30 +1,26 @@
-"""The PMB's presupposition boxes, merged with the boxes where they are accommodated."""
+"""Accommodation for clauses: merges each presupposition box into the box where it holds."""
 
 import collections
 
 from drsparse.logic.boxes.conditionals import is_link
-from drsparse.logic.boxes.outline import Outline
+from drsparse.logic.boxes.outline import Outline, final_host
 from drsparse.logic.clausal.clauses import Clause, Clauses, fresh_names
 
 
 def accommodated(meaning: Clauses) -> Clauses:
     """Moves each presupposition as far out as the referents that it uses allow.
 
-    A box that no clause points at is a presupposition too. The conditionals must be in full.
-    Clauses with nothing to move are returned as they are.
+    A box that no clause points at is a presupposition too. Conditionals must have been through
+    `expand_short_forms`. Clauses with nothing to move are returned as they are.
     """
     named = {name for clause in meaning.clauses for name in clause.arguments}
     tops = {clause.box for clause in meaning.clauses} - named
     if len(tops) < 2 and not any(map(_presupposes, meaning.clauses)):
         return meaning
     hosts = _Accommodation(meaning).hosts
-
-    def place(box: str) -> str:
-        while box in hosts:
-            box = hosts[box]
-        return box
-
-    clauses = (Clause(place(c.box), *c[1:]) for c in meaning.clauses if not _presupposes(c))
+    clauses = (
+        Clause(final_host(c.box, hosts), *c.content) for c in meaning.clauses if not _presupposes(c)
+    )
     return Clauses(tuple(dict.fromkeys(clauses)), meaning.dialect)
 
 
@@ -66,7 +62,10 @@ class _Accommodation:
         return needs
 
     def _needed(self, box: str) -> list[str]:
-        """Returns the boxes that `box` must stay in: for its own sake, or for one that it uses."""
+        """Returns the boxes whose referents the presupposition `box` needs.
+
+        It needs those that it uses, and those that any presupposition it depends on uses.
+        """
         homes, reached = [], {box}
         for root in (roots := [box]):
             for home in self._needs[root]:
@@ -77,13 +76,17 @@ class _Accommodation:
         return homes
 
     def _is_within(self, box: str, presupposition: str) -> bool:
+        """Tells whether `box` is part of `presupposition`, or is accommodated inside it."""
         while (root := self._roots[box]) in self.hosts and root != presupposition:
             box = self.hosts[root]
         return root == presupposition
 
 
 def declared_once(meaning: Clauses) -> Clauses:
-    """Renames the referents that several boxes declare. A use belongs to the nearest above it."""
+    """Gives each box its own name for a referent that several boxes declare.
+
+    Each use of the referent takes the name from the nearest declaring box above it.
+    """
     homes: dict[str, dict[str, str]] = collections.defaultdict(dict)
     for box, symbol, arguments in meaning.clauses:
         if symbol == "REF" and len(arguments) == 1:

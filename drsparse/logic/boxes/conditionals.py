@@ -26,30 +26,39 @@ def is_link(clause: Clause) -> bool:
 
 
 def opens_short_form(symbols: Iterable[str]) -> bool:
-    """Tells whether a box with these links does not assert what is in it."""
+    """Tells whether a box with links of these symbols is one side of a short form.
+
+    Such a box is an antecedent, a consequent or a disjunct, so its contents are not asserted.
+    """
     found = [symbol for symbol in symbols if symbol in SHORT_FORMS]
     return found == ["ALTERNATION"] or any(symbol != "ALTERNATION" for symbol in found)
 
 
-def in_full(meaning: Clauses) -> Clauses:
-    """Returns clauses with the full forms alone. Those that have no other are returned as they are.
+def expand_short_forms(meaning: Clauses) -> Clauses:
+    """Rewrites each short conditional or disjunction in its full form.
+
+    Clauses that have no short form are returned as they are.
 
     >>> short = Clauses((Clause("b1", "REF", ("x1",)), Clause("b1", "CONSEQUENCE", ("b2",))))
-    >>> print(*in_full(short).clauses, sep="; ")
+    >>> print(*expand_short_forms(short).clauses, sep="; ")
     b3 REF x1; b3 CONSEQUENCE b2; b1 CONDITION b3
     """
     if not any(clause.symbol in SHORT_FORMS for clause in meaning.clauses):
         return meaning
-    speller = _Speller(meaning)
-    for step in (speller.consequences, speller.preconditions, speller.alternation):
-        for box in list(speller.places):
+    expander = _Expander(meaning)
+    for step in (expander.consequences, expander.preconditions, expander.alternation):
+        for box in list(expander.places):
             step(box)
-    clauses = tuple(speller.clauses)
+    clauses = tuple(expander.clauses)
     return meaning if clauses == meaning.clauses else Clauses(clauses, meaning.dialect)
 
 
-class _Speller:
-    """Each step moves a box's contents into a new box, so what points at the old one can stay."""
+class _Expander:
+    """Rewrites short forms in a list of clauses, with one method for each kind.
+
+    Each moves the contents of a box into a new box, so the clauses that point at the old box need
+    no change. `places` has the indices of each box's clauses.
+    """
 
     def __init__(self, meaning: Clauses) -> None:
         self.clauses = list(meaning.clauses)
@@ -76,7 +85,10 @@ class _Speller:
         self.places[new] += places
 
     def _contents(self, box: str, *but: str) -> list[int]:
-        """A link to another segment, or from a presupposition, is not part of a box's contents."""
+        """Returns the indices of what `box` asserts, without the links whose symbol is in `but`.
+
+        A link to another segment, or from a presupposition, is not part of what a box asserts.
+        """
         return [
             place
             for place in self.places[box]
@@ -85,6 +97,7 @@ class _Speller:
         ]
 
     def consequences(self, box: str) -> None:
+        """Expands `box CONSEQUENCE b`, unless a `CONDITION` opens `box` already."""
         links = self._links(box, "CONSEQUENCE")
         if not links or (box in self._openers and self._openers[box].symbol == "CONDITION"):
             return
@@ -107,6 +120,7 @@ class _Speller:
         return next((each for each in conditions if not self._links(each, "CONSEQUENCE")), None)
 
     def preconditions(self, box: str) -> None:
+        """Expands each `box PRECONDITION a`, in which `box` is the consequent."""
         while links := self._links(box, "PRECONDITION"):
             link, consequent = self.clauses[links[-1]], next(self._fresh)
             contents = self._contents(box, "CONSEQUENCE")
@@ -116,6 +130,7 @@ class _Speller:
             box = consequent
 
     def alternation(self, box: str) -> None:
+        """Expands a lone `box ALTERNATION b`, in which `box` is the first disjunct."""
         contents = self._contents(box, "CONSEQUENCE", "ALTERNATION")
         if contents and len(links := self._links(box, "ALTERNATION")) == 1:
             self._move(contents, box, first := next(self._fresh))

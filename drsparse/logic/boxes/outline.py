@@ -1,9 +1,10 @@
-"""How the boxes of some clauses hang together: which holds which, and where the loose ones go."""
+"""The tree that the boxes of some clauses make: which box holds which."""
 
 import collections
 import enum
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.clausal.clauses import Clause, Clauses, is_constant, is_sense
@@ -19,7 +20,7 @@ _ARITIES = dict.fromkeys(BOX_OPERATORS.values(), 1) | dict.fromkeys(["IMP", "DIS
 
 
 class Kind(enum.Enum):
-    """What a clause does."""
+    """What a clause does. Each value is an example of its kind."""
 
     REFERENT = "b1 REF x1"
     CONCEPT = 'b1 cat "n.01" x1'
@@ -36,6 +37,13 @@ def inner_boxes(clause: Clause, kind: Kind) -> tuple[str, ...]:
     if kind in (Kind.REFERENT, Kind.CONCEPT, Kind.BASIC):
         return ()
     return clause.arguments[1:] if kind is Kind.CONTENT else clause.arguments
+
+
+def final_host(box: str, hosts: Mapping[str, str]) -> str:
+    """Returns the box that `box` ends up in, where `hosts` gives the box that each merges into."""
+    while box in hosts:
+        box = hosts[box]
+    return box
 
 
 def classify(meaning: Clauses) -> list[Kind]:
@@ -70,14 +78,26 @@ def _kind(clause: Clause, boxes: set[str], referents: set[str]) -> Kind:
     return Kind.CONTENT if is_content else Kind.BASIC
 
 
+class BoxParts(NamedTuple):
+    """The clauses of one box, each by its index in the meaning.
+
+    Attributes:
+        discourse: The clauses that name the box's segments, or relate two of them.
+    """
+
+    referents: list[int]
+    conditions: list[int]
+    discourse: list[int]
+
+
 class Outline:
     """The boxes of a meaning as a tree.
 
     Attributes:
         kinds: The kind of each clause.
-        contents: For each box, the places of its clauses.
-        owners: For each box but the main one and the loose ones, the place of the clause that
-            brings it into the tree.
+        contents: For each box, the places of its clauses. A place is an index into the clauses.
+        owners: For each box, the place of the clause that brings it into the tree. The main box
+            has none. Nor has a loose box, which no clause points at: it is taken as presupposed.
         presupposed: For each box, the boxes that it presupposes, each with its type of `alfa`.
         above: For each box but the main one, the nearest box whose referents it can use.
         shared: The boxes that a clause other than their owner points at.
@@ -102,8 +122,8 @@ class Outline:
         """Tells whether the clause at `place` is the one that brings `box` into the tree."""
         return self.owners.get(box) == place
 
-    def parts(self, box: str) -> tuple[list[int], list[int], list[int]]:
-        """Returns the places of a box's referents, its conditions, and its segments' clauses."""
+    def parts(self, box: str) -> BoxParts:
+        """Sorts the clauses of a box into its referents, its conditions and its discourse."""
         referents, conditions, discourse = [], [], []
         for place in self.contents[box]:
             if self.kinds[place] is Kind.REFERENT:
@@ -112,7 +132,7 @@ class Outline:
                 discourse.append(place)
             elif not self._continues(place) and not self.owns(box, place):
                 conditions.append(place)
-        return referents, conditions, discourse
+        return BoxParts(referents, conditions, discourse)
 
     def continuations(self, box: str) -> list[int]:
         """Returns the places of the links that carry the discourse on from `box`, to its end."""
@@ -124,11 +144,13 @@ class Outline:
         return links
 
     def _continues(self, place: int) -> bool:
+        """Tells whether the clause at `place` opens the next segment of a discourse."""
         _, symbol, arguments = self._clauses[place]
         joins = self.kinds[place] is Kind.LINK and symbol not in SCOPE_RELATIONS
         return joins and self.owns(arguments[0], place)
 
     def _root(self, box: str) -> str:
+        """Returns the root of the tree that `box` is in so far."""
         path = []
         while box in self._roots:
             path.append(box)
@@ -144,6 +166,11 @@ class Outline:
         return True
 
     def _attach_all(self) -> None:
+        """Hangs each box under the first clause that points at it.
+
+        Relations between segments and presuppositions go last, so that they yield to operators.
+        """
+
         def precedence(place: int) -> tuple[bool, bool]:
             presupposes = self._clauses[place].symbol == "PRESUPPOSITION"
             return presupposes, self.kinds[place] is Kind.RELATION
@@ -223,6 +250,8 @@ class Outline:
         return [*order, main]
 
     def _lowest_above(self, boxes: list[str]) -> str:
+        """Returns the lowest box that is, or is above, each of `boxes`."""
+
         def chain(box: str) -> Iterator[str]:
             yield box
             while box in self.above:

@@ -1,4 +1,4 @@
-"""What SBN means beyond what it says: which nodes are presupposed, and where a clause attaches.
+"""The scope that SBN leaves implicit: which nodes are presupposed, and where a link attaches.
 
 SBN has no boxes for presuppositions, so a name stands wherever its word does. And the PMB often
 ties a clause to the box that was opened last, even where that is the inside of a negation.
@@ -9,12 +9,13 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from drsparse.logic.boxes.conditionals import SHORT_FORMS, is_link, opens_short_form
-from drsparse.logic.boxes.outline import SCOPE_RELATIONS
+from drsparse.logic.boxes.outline import SCOPE_RELATIONS, final_host
 from drsparse.logic.clausal.clauses import Clause, Clauses, fresh_names, is_concept, is_constant
+from drsparse.logic.clausal.signatures import UNARY_OPERATORS
 from drsparse.logic.flattening import BOX_OPERATORS
 
 _MARKS_OF_SCOPE = frozenset({"PRESUPPOSITION", "DRS", "PRP", *BOX_OPERATORS.values()})
-_OPERATORS = frozenset({"NEGATION", "POSSIBILITY", "NECESSITY"})
+_OPERATORS = frozenset(UNARY_OPERATORS)
 _NEW_CLAUSES = frozenset({"CONTINUATION", "CONTRAST", "EXPLANATION"})
 _CONDITIONAL = "CONSEQUENCE", "CONDITION"  # The two steps out of a consequent.
 _PRONOUNS = frozenset({("male", '"n.02"'), ("female", '"n.02"')})
@@ -28,13 +29,16 @@ def marks_scope(meaning: Clauses) -> bool:
 
 
 def is_one_box(meaning: Clauses) -> bool:
+    """Tells whether all the clauses are in one box and none of them opens another."""
     return len({c.box for c in meaning.clauses}) < 2 and not any(map(is_link, meaning.clauses))
 
 
-def as_meant(meaning: Clauses) -> Clauses:
-    """Returns clauses like SBN's with the scope that they leave unsaid, and any others as they are.
+def with_inferred_scope(meaning: Clauses) -> Clauses:
+    """Returns SBN's clauses with the scope that they leave implicit written out.
 
-    What is presupposed gets a box of its own, as in the PMB's earlier releases.
+    What is presupposed gets a box of its own, as in the PMB's earlier releases, and each link
+    starts from the box that it is meant to. Clauses that already mark scope are returned as they
+    are.
     """
     if is_one_box(meaning) or marks_scope(meaning):
         return meaning
@@ -59,7 +63,11 @@ def as_meant(meaning: Clauses) -> Clauses:
 
 
 def _is_alternative(clause: Clause, reading: "Reading") -> bool:
-    """In *Paris or Rome* each name is presupposed, but not that it is the verb's argument."""
+    """Tells whether a clause equates its referent with one of another box, as in a disjunction.
+
+    Such a clause stays in its box: in *Paris or Rome* each name is presupposed, but not that it is
+    the verb's argument.
+    """
     return (
         clause.symbol == "EQU" and reading.homes.get(clause.arguments[1], clause.box) != clause.box
     )
@@ -73,16 +81,10 @@ def _subject(clause: Clause) -> str:
 def joined_boxes(links: Iterable[Clause]) -> dict[str, str]:
     """Returns, for each box that one of `links` opens, the first box of its chain."""
     hosts: dict[str, str] = {}
-
-    def host(name: str) -> str:
-        while name in hosts:
-            name = hosts[name]
-        return name
-
     for box, _, (inner,) in links:
-        if inner not in hosts and host(box) != inner:
-            hosts[inner] = host(box)
-    return {box: host(box) for box in hosts}
+        if inner not in hosts and (host := final_host(box, hosts)) != inner:
+            hosts[inner] = host
+    return {box: final_host(box, hosts) for box in hosts}
 
 
 def _conjoined(clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:
@@ -101,13 +103,14 @@ def _conjoined(clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:
 
 
 class Reading:
-    """Works out what the clauses of SBN leave unsaid.
+    """Works out which referents of SBN are presupposed, and which links start further out.
 
     Attributes:
         clauses: The clauses, with no `CONJUNCTION` left.
         homes: The box of each referent.
         roots: The boxes that nothing opens.
-        presupposed: The referents that leave their boxes, each with the one whose name it is in.
+        presupposed: The referents that leave their boxes. Each maps to itself or, if it is a title
+            or role in a name, to the bearer of that name.
         reattached: Each link that is meant to start further out, with the link that does.
     """
 
@@ -145,13 +148,16 @@ class Reading:
         return opens_short_form(link.symbol for link in self._inner[box])
 
     def _is_restrictor(self, box: str) -> bool:
+        """Tells whether `box` is the outer of two nested negations, as in SBN's *every*."""
         inside = (link.symbol for link in self._inner[box])
         return self._opened_by(box) == "NEGATION" and "NEGATION" in inside
 
     def _opened_by(self, box: str) -> str:
+        """Returns the symbol of the clause that opens `box`, or an empty string for a root."""
         return self._openers[box].symbol if box in self._openers else ""
 
     def _asserted(self) -> Iterator[str]:
+        """Yields the boxes whose contents are asserted: the roots, and what continues them."""
         pending = list(self.roots)
         while pending:
             if not self._is_short_form(box := pending.pop()):
@@ -211,7 +217,10 @@ class Reading:
         return None if self._is_held(link, set(left)) else box
 
     def _is_held(self, link: Clause, left: set[str]) -> bool:
-        """Tells whether the clause that `link` opens shares a referent with the boxes `left`."""
+        """Tells whether what `link` opens shares a referent with the boxes in `left`.
+
+        If so, the link cannot be moved out of those boxes.
+        """
         own = [link.arguments[0]]
         for box in own:
             own += [c.arguments[-1] for c in self._inner[box] if c.symbol not in _NEW_CLAUSES]

@@ -1,4 +1,4 @@
-"""Judges any meaning, by the rules that belong to it."""
+"""Checks that a meaning is well-formed, by the rules of its dialect."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -48,9 +48,10 @@ class Failure(NamedTuple):
 
 
 def dialect_of(meanings: Sequence[Meaning], name: str | None = None) -> Dialect:
-    """Returns the dialect of that name, or that of the meanings' file, or what they look like.
+    """Returns the dialect by whose rules some meanings are checked.
 
-    SBN has only one, so there a name changes nothing.
+    It is the one called `name`, or else that of the meanings' file, or else the one that their
+    symbols fit. Graphs that were read as SBN have only one dialect, whatever `name` says.
     """
     named = find_dialect(name) if name else None
     stated = {m.dialect for m in meanings if isinstance(m, Clauses) and m.dialect}
@@ -153,16 +154,21 @@ def _quote_faults(meaning: Clauses) -> Iterator[Fault]:
 
 
 def _count_boxes(meaning: Clauses) -> int:
-    """Every name that no `REF` declares may be a box."""
+    """Returns the most boxes that a meaning can have. Any name without a `REF` may be one."""
     names = {name for box, _, arguments in meaning.clauses for name in (box, *arguments)}
-    names -= {name for clause in meaning.clauses if clause[1] == "REF" for name in clause.arguments}
+    names -= {
+        name for clause in meaning.clauses if clause.symbol == "REF" for name in clause.arguments
+    }
     return len(
         {clause.box for clause in meaning.clauses}.union(n for n in names if not is_constant(n))
     )
 
 
 def _stands_for_clauses(term: Term) -> bool:
-    """Tells whether a term is one that only the PMB's clauses give. Their rules then hold."""
+    """Tells whether a term has a construct that only the PMB's clauses give.
+
+    Such a term is checked by the rules for those clauses, and not by the GMB's.
+    """
     tokens = to_tokens(term)
     try:
         from_tokens(tokens, PMB_GRAMMAR)

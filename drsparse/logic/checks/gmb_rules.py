@@ -43,6 +43,10 @@ def clause_faults(meaning: Clauses) -> Iterator[Fault]:
 
 
 def _argument_kinds(clause: Clause, segments: set[str], boxes: set[str]) -> str:
+    """Returns a letter for each argument that a clause must have: see `_SIGNATURE`.
+
+    The letter `s` stands for a segment.
+    """
     if clause.arguments and is_sense(clause.arguments[0]):
         return "ct"
     if clause.symbol in _SIGNATURE:
@@ -58,6 +62,11 @@ class Scopes:
     """How the boxes of a meaning nest, and where its referents are declared and used.
 
     Boxes that SBN's discourse relations join have one scope: that of the first, their `host`.
+
+    Attributes:
+        faults: The clauses that do not fit their symbols, or keep the boxes from making a tree.
+        homes: The box that declares each referent.
+        uses: Each clause that has a referent for an argument, with that referent.
     """
 
     def __init__(self, meaning: Clauses) -> None:
@@ -67,7 +76,9 @@ class Scopes:
         self.uses: list[tuple[Clause, str]] = []
         self._parents: dict[str, str] = {}
         self._antecedents: dict[str, str] = {}
-        self._segments = {c.arguments[0] for c in clauses if c[1] == "DRS" and len(c[2]) == 1}
+        self._segments = {
+            c.arguments[0] for c in clauses if c.symbol == "DRS" and len(c.arguments) == 1
+        }
         joins = dict.fromkeys(c for c in clauses if c.symbol in _JOINS and is_link(c))
         self._hosts = joined_boxes(joins)
         self._boxes = {clause.box for clause in clauses}
@@ -97,13 +108,15 @@ class Scopes:
         self._main = roots[0] if roots else None
 
     def host(self, box: str) -> str:
+        """Returns the first of the boxes that discourse relations join `box` to, or `box`."""
         return self._hosts.get(box, box)
 
     def is_asserted(self, box: str) -> bool:
+        """Tells whether `box` is the main box, or continues it."""
         return self.host(box) == self._main
 
     def sentence(self, box: str) -> str | None:
-        """Returns the asserted box that `box` is or is in."""
+        """Returns the asserted box that `box` is or lies in, or `None` if there is none."""
         for _ in range(len(self._parents) + 1):
             if self.is_asserted(box):
                 return box
@@ -117,6 +130,7 @@ class Scopes:
                 yield clause, referent
 
     def _add(self, clause: Clause) -> None:
+        """Records what a clause declares, uses and nests, and its faults."""
         kinds = _argument_kinds(clause, self._segments, self._boxes)
         pairs = list(zip(kinds, clause.arguments, strict=False))
         misfits = (kind != "t" and (kind == "c") != is_constant(name) for kind, name in pairs)
@@ -148,7 +162,10 @@ class Scopes:
         return list(chain)
 
     def _sees(self, box: str, home: str) -> bool:
-        """Clauses have no order, so the segments of a discourse all see one another."""
+        """Tells whether the referents of the box `home` are accessible from `box`.
+
+        Clauses have no order, so the segments of a discourse all see one another.
+        """
         if box == home:
             return True
         owner = next((outer for outer in self._chain(home) if outer not in self._segments), home)

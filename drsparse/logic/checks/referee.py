@@ -38,6 +38,7 @@ class _Layout:
         ]
 
     def _add(self, clause: Clause) -> str | None:
+        """Records the boxes and referents of a clause. Returns why it is ill-formed, if it is."""
         box, symbol, arguments = clause
         if arguments and _is_official_sense(arguments[0]):
             kinds = "ct"
@@ -73,6 +74,7 @@ class _Layout:
         return None
 
     def structural_faults(self) -> Iterator[Fault]:
+        """Yields the faults of the whole: undeclared referents, loops and unconnected boxes."""
         links = dict(self._inside)
         for (box, name), clause in self._uses.items():
             if name not in self._homes:
@@ -123,7 +125,7 @@ class _Layout:
 
 
 class _Subordination:
-    """For each box, the set of those above it, as bits."""
+    """The order of subordination: for each box, a bit set of the boxes above it."""
 
     def __init__(self, boxes: dict[str, Clause]) -> None:
         self._bits = {box: 1 << number for number, box in enumerate(boxes)}
@@ -157,12 +159,14 @@ class _Subordination:
         return None
 
     def _projecting(self, outer: str, inner: str) -> int:
+        """Returns the boxes above `inner` that must be put above `outer` too, as bits."""
         new = self._above[inner] & ~self._above[outer] & ~self._bits[outer]
         if not new:
             return 0
         return sum(b for box, b in self._bits.items() if b & new and not self.is_above(outer, box))
 
     def _put_above(self, uppers: int, lower: str) -> None:
+        """Puts the boxes in the bit set `uppers` above `lower`, and keeps the order transitive."""
         for box, bit in self._bits.items():
             if bit & uppers:
                 uppers |= self._above[box]

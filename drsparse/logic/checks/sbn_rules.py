@@ -24,8 +24,12 @@ _PEELINGS = 8
 
 
 def sbn_faults(meaning: Clauses) -> list[Fault]:
-    """Returns each unknown symbol and misplaced box or, if there are none, a cycle."""
-    # Only the readers of graphs list the boxes, and what they give has the shape already.
+    """Returns the clauses that break SBN's rules, each with the reason.
+
+    Clauses that do not have SBN's shape come first, then unknown symbols and comparisons with a
+    box, and then a cycle. Only the first of these three kinds that occurs is reported.
+    """
+    # Only the readers of graphs list the boxes, and what they give has SBN's shape already.
     if not meaning.boxes and (faults := list(_shape_faults(meaning))):
         return faults
     edges = list(filter(None, EDGES_TO_CHECK.map(meaning.clauses)))

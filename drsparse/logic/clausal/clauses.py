@@ -21,6 +21,11 @@ class Clause(NamedTuple):
     def __str__(self) -> str:
         return " ".join((self.box, self.symbol, *self.arguments))
 
+    @property
+    def content(self) -> tuple[str, tuple[str, ...]]:
+        """The symbol and the arguments, which stay the same when a clause moves to another box."""
+        return self.symbol, self.arguments
+
 
 class Dialect(enum.StrEnum):
     """Whose symbols and rules a set of clauses follows.
@@ -42,10 +47,10 @@ class Clauses:
     """A meaning as clauses. With none, it is the empty meaning of a blank input.
 
     Two are equal if they hold the same clauses. Their order, which is that of the concepts in
-    SBN, and all the other fields only ride beside the meaning.
+    SBN, and all the other fields take no part in equality.
 
     Attributes:
-        dialect: That of the file that the clauses were read from.
+        dialect: The dialect of the file that the clauses were read from.
         lines: For each clause, the line that it was read from.
         comments: For each clause, the comment after it, without the `%`.
         remarks: Each comment that has a line to itself, after how many clauses it stands.
@@ -81,6 +86,11 @@ def is_concept(clause: Clause) -> bool:
     return bool(clause.arguments and is_sense(clause.arguments[0]))
 
 
+def declared_referents(meaning: Clauses) -> set[str]:
+    """Returns the names that the `REF` clauses of a meaning declare."""
+    return {clause.arguments[0] for clause in meaning.clauses if clause.symbol == "REF"}
+
+
 def fresh_names(sort: str, meaning: Clauses) -> Iterator[str]:
     """Yields the names such as `b7`, for the sort `b`, that no box or referent of `meaning` has."""
     taken = {name for box, _, arguments in meaning.clauses for name in (box, *arguments)}
@@ -93,6 +103,7 @@ def concept_name(lemma: str, sense: str) -> str:
 
 
 def is_constant(argument: str) -> bool:
+    """Tells whether a clause's argument is a constant, which starts with a double quote."""
     return argument[:1] == '"'
 
 
@@ -105,11 +116,12 @@ def unquoted(constant: str) -> str:
 
 
 def is_unclosed(argument: str) -> bool:
+    """Tells whether an argument opens a double quote and does not close it."""
     return is_constant(argument) and not argument[1:].endswith('"')
 
 
 def one_token(words: str) -> str:
-    """Spells several words as clauses do.
+    """Joins several words with `~`, since a clause's argument cannot hold a space.
 
     >>> one_token("new  york")
     'new~york'
@@ -127,7 +139,10 @@ def spaced(token: str) -> str:
 
 
 def spelling_fault(clause: Clause) -> str | None:
-    """Returns why a clause that was given in parts could not be written on a line, if so."""
+    """Returns why a clause could not be written on one line, or `None` if it can.
+
+    Readers that get a clause in parts, as from JSON or XML, may be given a name with a space.
+    """
     names = clause.box, clause.symbol, *(a for a in clause.arguments if not is_constant(a))
     spoilt = next((name for name in names if name.split() != [name]), None)
     return spoilt and f"{spoilt!r} holds a space, as only a constant may"

@@ -10,6 +10,7 @@ from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, is_concept,
 
 
 def _symbols(kinds: str, names: str) -> dict[str, str]:
+    """Gives each of the space-separated `names` the argument kinds `kinds`."""
     return dict.fromkeys(names.split(), kinds)
 
 
@@ -63,6 +64,8 @@ SBN_BOX_RELATIONS = frozenset(symbol for symbol, kinds in _SBN.items() if kinds 
 SBN_INVERSE_ROLES = frozenset(
     {"AttributeOf", "ColourOf", "ContentOf", "InstanceOf", "PartOf", "SubOf"}
 )
+# The box relations of SBN that are operators of DRT, each with its name in PMB 2.2.0 and the GMB.
+UNARY_OPERATORS = {"NEGATION": "NOT", "POSSIBILITY": "POS", "NECESSITY": "NEC"}
 SBN_SENSE = r"[nvarx]\.[0-9]+"
 CLAUSE_DIALECTS = [dialect.value for dialect in Dialect if dialect is not Dialect.SBN]
 
@@ -70,7 +73,7 @@ _is_gmb_symbol = re.compile(r"(Named|Rel|REL|Card)_.*|Card|Timex").fullmatch
 
 
 def with_known_roles(meaning: Clauses, dialect: Dialect) -> Clauses:
-    """Puts `Theme` for each role that `dialect` lacks, so that the other rules can be checked."""
+    """Puts `Theme` for each role that `dialect` lacks, so that a user's own roles pass a check."""
     known = SIGNATURES[dialect]
     clauses = (
         c

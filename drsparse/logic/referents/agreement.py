@@ -8,6 +8,8 @@ from drsparse.text import wordnet
 
 
 class Fit(enum.IntEnum):
+    """How well a pronoun agrees with a referent."""
+
     CLASH = 0
     POSSIBLE = 1
     LIKELY = 2
@@ -23,7 +25,8 @@ _FITS = {
 }
 _NAMES = dict.fromkeys(("per", "ttl"), _PERSON)
 _NAMES |= dict.fromkeys(("loc", "geo", "gpe", "org", "tim", "art", "eve", "nat"), _OBJECT)
-_FILES = {"18": _PERSON, "05": _ANIMAL}  # WordNet's. The two nouns at their tops are in another.
+# WordNet's lexicographer files of people and animals. `person` and `animal` are in another file.
+_FILES = {"18": _PERSON, "05": _ANIMAL}
 _TOPS = {"person.n.01": _PERSON, "animal.n.01": _ANIMAL}
 _COMMON = 0.1  # The share of a noun's uses in SemCor that makes a sense one to reckon with.
 _GENDERED = {
@@ -66,7 +69,7 @@ def _is_noun(condition: Literal) -> bool:
 
 
 def _kinds(head: Literal) -> set[str]:
-    """Returns what a name or a noun can stand for, or nothing if that is unknown."""
+    """Returns which of person, animal and object a name or noun can denote, if that is known."""
     word, kind = _word(head), str(head.arguments[2])
     if head.predicate == "named":
         return {_NAMES[kind]} if kind in _NAMES else set()

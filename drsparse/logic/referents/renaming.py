@@ -42,7 +42,10 @@ def find_renaming(
 
 
 class _Colouring(Generic[Name]):
-    """The variables of both sides, numbered in one row. The first `size` are the first side's."""
+    """A colour for each variable of two sets of facts.
+
+    The variables of both sides are numbered together, and the first `size` are the first side's.
+    """
 
     def __init__(self, *sides: Iterable[tuple[Hashable, Sequence[Name]]]) -> None:
         labels: dict[Hashable, int] = {}
@@ -69,9 +72,11 @@ class _Colouring(Generic[Name]):
         self._trail: list[tuple[int, int]] = []
 
     def start(self) -> bool:
+        """Makes the first colouring, and tells whether a renaming is still possible."""
         return 2 * self.size == len(self._names) and self._refine(range(len(self._names)))
 
     def next_undecided(self, node: int) -> int:
+        """Returns the first variable from `node` on that has several partners, or else `size`."""
         while node < self.size and len(self._partners(node)) == 1:
             node += 1
         return node
@@ -105,6 +110,7 @@ class _Colouring(Generic[Name]):
         self._colours[node] = colour
 
     def _split_off(self, nodes: list[int]) -> None:
+        """Gives `nodes` a new colour, and notes their old ones so that a guess can be undone."""
         self._classes.append({})
         for node in nodes:
             self._trail.append((node, self._colours[node]))

@@ -31,7 +31,7 @@ def renumber(term: Term, *, keep_free: bool = False) -> Term:
 
 
 def uniquely_named(term: Term) -> Term:
-    """Does as `renumber`, but the first declaration of each name keeps that name."""
+    """Gives each declaration a name of its own. The first declaration of a name keeps it."""
     untaken = {str(node) for node in subterms(term) if type(node) is Variable}
     names = _Names(set(untaken))
 
@@ -64,7 +64,11 @@ class _Names:
 
 
 def _renamed(term: Term, rename: Callable[[str, str], str], keep_free: bool) -> Term:
-    """`rename` gives a new variable its name, from its old one and the sort that it must have."""
+    """Renames each variable of a term together with its uses.
+
+    `rename` gives the new name, from the old one and the sort that it must have. With `keep_free`,
+    free variables keep their names.
+    """
     latest: dict[str, str] = {}
     declared: set[str] = set()
     moves: list[tuple[str, Move]] = []

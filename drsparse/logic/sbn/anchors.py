@@ -17,21 +17,26 @@ class Role(NamedTuple):
     label: str
     target: str
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.source, self.target
+
 
 def overlap(one: Span, other: Span) -> bool:
+    """Tells whether two spans of a text share a character."""
     return one[0] < other[1] and other[0] < one[1]
 
 
 def conjoined(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
-    """Writes an `and` or `but` inside a negation, modal or conditional as `CONJUNCTION`.
+    """Turns each `CONTINUATION` or `CONTRAST` in a box that is not asserted into `CONJUNCTION`.
 
-    A discourse relation there would be read as leaving that scope, since the PMB's often do. Each
-    box must be opened before those that it opens.
+    Inside a negation, modal or conditional, a discourse relation would be read as leaving that
+    scope, since the PMB's often do. Each box must be opened before those that it opens.
     """
     inside, written = set(), []
     for clause in clauses:
         if len(clause.arguments) == 1 and clause.symbol != "REF":
-            if clause.box in inside and clause.symbol in DISCOURSE[:2]:
+            if clause.box in inside and clause.symbol in ("CONTINUATION", "CONTRAST"):
                 clause = clause._replace(symbol=CONJUNCTION)
             if clause.box in inside or clause.symbol not in DISCOURSE:
                 inside.add(clause.arguments[0])
@@ -40,14 +45,17 @@ def conjoined(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
 
 
 class AnchoredMeaning:
-    """Takes a meaning, and the spans of each of its clauses.
+    """The referents, boxes and roles of SBN clauses, with the words that each comes from.
+
+    It is made from a meaning and the spans of each of its clauses.
 
     Attributes:
-        concepts: That of each referent, such as `cat.n.01`.
+        concepts: The concept of each referent, such as `cat.n.01`.
         homes: The box of each referent.
         spans: Where in the text each referent and box comes from, if that is known.
         openers: For each box but the first, the box around it and the relation or role between.
-        roles: Those between two referents.
+        covered: The spans of all the clauses.
+        roles: The roles that join two referents.
     """
 
     def __init__(self, meaning: Clauses, spans: Iterable[Sequence[Span]]) -> None:
@@ -79,7 +87,7 @@ class AnchoredMeaning:
 
     def near(self, referents: set[str], labels: Container[str] | None = None) -> set[str]:
         """Returns the referents with those that one role joins to them, in either direction."""
-        pairs = (role[::2] for role in self.roles if labels is None or role.label in labels)
+        pairs = (role.ends for role in self.roles if labels is None or role.label in labels)
         return referents.union(*(pair for pair in pairs if not referents.isdisjoint(pair)))
 
     def same_as(self, referents: set[str]) -> set[str]:
@@ -89,10 +97,14 @@ class AnchoredMeaning:
         return referents
 
     def are_linked(self, dependents: set[str], heads: set[str]) -> bool:
+        """Tells whether a role joins one of `dependents`, or what is grouped with it, to a head."""
         return bool(self.near(self.near(dependents, GROUPING)) & heads)
 
     def scopes(self, box: str) -> dict[str, str]:
-        """Returns the negations, modals, conditionals and propositions that `box` is or is in."""
+        """Returns the negations, modals, conditionals and propositions at or around `box`.
+
+        Each is a box with the symbol that opens it, the innermost first.
+        """
         found, seen = dict[str, str](), set[str]()
         while box in self.openers and box not in seen:
             seen.add(box)

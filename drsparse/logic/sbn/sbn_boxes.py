@@ -1,11 +1,18 @@
-"""The boxes of clauses, recast as SBN has them: in a row, each opened by at most one relation."""
+"""Recasts the boxes of clauses as SBN has them: in a row, each opened by at most one relation."""
 
 from drsparse.errors import DrsparseError
-from drsparse.logic.boxes.outline import SCOPE_RELATIONS
-from drsparse.logic.clausal.clauses import Clause, Clauses, fresh_names, is_concept, is_constant
-from drsparse.logic.clausal.signatures import SBN_BOX_RELATIONS
+from drsparse.logic.boxes.outline import SCOPE_RELATIONS, final_host
+from drsparse.logic.clausal.clauses import (
+    Clause,
+    Clauses,
+    declared_referents,
+    fresh_names,
+    is_concept,
+    is_constant,
+)
+from drsparse.logic.clausal.signatures import SBN_BOX_RELATIONS, UNARY_OPERATORS
 
-_RENAMED = {"NOT": "NEGATION", "POS": "POSSIBILITY", "NEC": "NECESSITY"}
+_RENAMED = {operator: relation for relation, operator in UNARY_OPERATORS.items()}
 _ANY_RELATION = "CONTINUATION"
 _POINTERS = ("PRP", "Proposition")
 
@@ -13,7 +20,7 @@ _POINTERS = ("PRP", "Proposition")
 class BoxPlan:
     """Sorts clauses into relations between boxes and the conditions inside them.
 
-    Their presuppositions must have been accommodated.
+    The presuppositions of the clauses must have been accommodated.
 
     Attributes:
         boxes: Every box of the clauses.
@@ -32,7 +39,7 @@ class BoxPlan:
         self._segments: dict[str, str] = {}
         self._holders: dict[str, str] = {}
         self._bearers: set[str] = set()  # The boxes that others hang from.
-        self._referents = {c.arguments[0] for c in meaning.clauses if c.symbol == "REF"}
+        self._referents = declared_referents(meaning)
         for clause in meaning.clauses:
             if clause.symbol == "DRS" and len(clause.arguments) == 1:
                 self._segments[clause.arguments[0]] = clause.box
@@ -47,11 +54,10 @@ class BoxPlan:
 
     def place(self, box: str) -> str:
         """Returns the box that takes the conditions of `box`."""
-        while box in self._hosts:
-            box = self._hosts[box]
-        return box
+        return final_host(box, self._hosts)
 
     def _named_boxes(self, clause: Clause) -> tuple[str, ...]:
+        """Returns the arguments of a clause that are boxes."""
         _, symbol, arguments = clause
         if is_concept(clause) or symbol == "REF" or any(map(is_constant, arguments[-1:])):
             return ()
@@ -61,6 +67,7 @@ class BoxPlan:
         return arguments if relates or len(arguments) == 1 else ()
 
     def _add(self, clause: Clause) -> None:
+        """Files a clause as a condition, or as the relations of SBN that stand for it."""
         box, symbol, arguments = clause
         named = self._named_boxes(clause)
         if not named or symbol in _POINTERS:
@@ -89,6 +96,7 @@ class BoxPlan:
             self._open(named[0], "" if symbol in SCOPE_RELATIONS else symbol, named[1])
 
     def _open(self, outer: str, symbol: str, inner: str) -> None:
+        """Records that `outer` opens `inner`, unless that is open already or would close a loop."""
         if symbol in _RENAMED:
             self.losses.append("the names of symbols that SBN calls otherwise")
             symbol = _RENAMED[symbol]
@@ -114,14 +122,14 @@ class BoxPlan:
         return list(chain)
 
     def _join_segments(self) -> None:
-        """A segment that no relation opens takes the place of the box around its discourse."""
+        """Merges each segment that no relation opens into the box around its discourse."""
         for segment, box in self._segments.items():
             self.losses.append("the boxes around discourses, which merge with their first segment")
             if segment not in self._openers and segment not in self._around(box):
                 self._hosts[segment] = box
 
     def _ordered(self) -> tuple[str, ...]:
-        """Keeps the clauses' order, but that a box comes after the one that it hangs from."""
+        """Returns the boxes in the clauses' order, but each after the box that it hangs from."""
         order: dict[str, None] = {}
         for box in self.boxes:
             waiting: dict[str, None] = {}

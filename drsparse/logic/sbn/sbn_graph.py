@@ -1,4 +1,8 @@
-"""The clauses of SBN seen as a graph: boxes and concepts are nodes, and all else is edges."""
+"""The clauses of SBN seen as a graph: boxes and concepts are nodes, and all else is edges.
+
+This is a read-only view, made on demand. Smatch, the check for cycles, Penman notation and the
+pictures of graphs all read it, so they agree on what the nodes and edges are.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -36,6 +40,7 @@ def to_edge(clause: Clause) -> Edge | None:
 
 
 def to_edges(meaning: Clauses) -> list[Edge]:
+    """Returns the edges of clauses that have SBN's shape, in the order of the clauses."""
     return list(filter(None, map(to_edge, meaning.clauses)))
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.logic.boxes.accommodation import accommodated, declared_once
-from drsparse.logic.boxes.conditionals import in_full
+from drsparse.logic.boxes.conditionals import expand_short_forms
 from drsparse.logic.boxes.sbn_reading import Reading, marks_scope
 from drsparse.logic.clausal.clauses import (
     Clause,
@@ -41,11 +41,15 @@ _RENAMED = {
     "Rel_of": "Of",
 }
 _CONVERSES = {"TPR": "TSU", "LES": "MOR"} | {name: name for name in ("EQU", "NEQ", "APX", "TAB")}
-_STEPS = (
-    (in_full, "the short forms of conditionals and disjunctions, which are written in full"),
+# Each step before the boxes are planned, with what it loses if it changes anything.
+_SCOPE_STEPS = (
+    (
+        expand_short_forms,
+        "the short forms of conditionals and disjunctions, which are written in full",
+    ),
     (accommodated, "the boxes of presuppositions, which merge with the boxes around them"),
-    (declared_once, "that two boxes declare the same referent"),
 )
+_NAMING_STEPS = ((declared_once, "that two boxes declare the same referent"),)
 
 
 class Shaped(NamedTuple):
@@ -65,16 +69,19 @@ def to_sbn(meaning: Meaning) -> Shaped:
 
 @functools.lru_cache(maxsize=1)  # A conversion asks twice: for the clauses, then for the losses.
 def _shaped(_identity: int, meaning: Meaning) -> Shaped:
-    """The identity is part of the key, since equal clauses may differ in their order."""
-    if not isinstance(meaning, Clauses):
-        from drsparse.logic.classical import settled  # It is slow to import.
+    """Does the work of `to_sbn`.
 
-        meaning = settled(meaning)
+    `_identity` is there for the cache's key, since equal `Clauses` may differ in their order.
+    """
+    if not isinstance(meaning, Clauses):
+        from drsparse.logic.classical import reduced_and_resolved  # It is slow to import.
+
+        meaning = reduced_and_resolved(meaning)
     flat = to_clauses(meaning)
     dialect = flat.dialect or detect_dialect([flat.clauses])
     is_exact = dialect in (Dialect.PMB2, Dialect.GMB) or marks_scope(flat)
     lost = []
-    for step, loss in _STEPS if is_exact else _STEPS[-1:]:
+    for step, loss in _SCOPE_STEPS + _NAMING_STEPS if is_exact else _NAMING_STEPS:
         before, flat = flat, step(flat)
         lost += [loss] * (flat is not before)
     plan = BoxPlan(flat)
@@ -87,11 +94,15 @@ def _shaped(_identity: int, meaning: Meaning) -> Shaped:
 
 
 def losses(meaning: Meaning) -> list[str]:
+    """Returns a description of each thing that is lost when a meaning is written as SBN."""
     return list(to_sbn(meaning).losses)
 
 
 def _once(meaning: Clauses) -> Iterator[Clause]:
-    """SBN can repeat a role, but a repeated concept or box would be a new one."""
+    """Yields the clauses without repeats, except those of roles.
+
+    SBN can repeat a role, but a repeated concept or box relation would make a new node.
+    """
     seen = set()
     for clause in meaning.clauses:
         if clause not in seen or (len(clause.arguments) == 2 and not is_concept(clause)):
@@ -100,7 +111,7 @@ def _once(meaning: Clauses) -> Iterator[Clause]:
 
 
 def _spaced(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
-    """Clauses write `~` for a space in a name, and SBN writes the space."""
+    """Puts a space for each `~` in a constant, as SBN writes names."""
     return tuple(
         Clause(
             box, symbol, tuple(spaced(name) if is_constant(name) else name for name in arguments)
@@ -110,6 +121,8 @@ def _spaced(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
 
 
 class _Shaper:
+    """Builds SBN's clauses from the conditions of a `BoxPlan`, and lists what that loses."""
+
     def __init__(self, meaning: Clauses, plan: BoxPlan) -> None:
         self.clauses: list[Clause] = []
         self.losses: list[str] = []
@@ -144,7 +157,7 @@ class _Shaper:
         self.clauses += plan.relations
 
     def keep_scope(self) -> None:
-        """Holds in its box whatever a reader of SBN would take to belong further out."""
+        """Rewrites whatever `Reading` would move out of its box, so that it stays there."""
         while (reading := Reading(Clauses(tuple(self.clauses)))).reattached:
             self.losses.append("relations inside a negation or the like, which become CONJUNCTION")
             moved = {link.arguments for link in reading.reattached}
@@ -170,12 +183,14 @@ class _Shaper:
         self.clauses.append(Clause(self._homes[source], symbol, (source, target)))
 
     def _stand_in(self, box: str, name: str, lemma: str, sense: str) -> str:
+        """Adds to `box` a new concept that is `EQU` to the referent `name`, and returns it."""
         self.losses.append("clauses that do not fit SBN's graph, which move to an equal referent")
         stand_in = self._node(box, lemma, sense)
         self._edge(stand_in, "EQU", name)
         return stand_in
 
     def _concept(self, box: str, clause: Clause, home: str) -> None:
+        """Adds a concept, on a stand-in if its referent has one or is declared in another box."""
         lemma, (sense, name) = clause.symbol, clause.arguments
         if box == home and name not in self._homes and not is_constant(name):
             self._node(box, lemma, sense, name)
@@ -186,6 +201,7 @@ class _Shaper:
         self.sources[Clause(box, lemma, (sense, name))] = clause
 
     def _role(self, box: str, clause: Clause) -> None:
+        """Adds a role, turned round or from a stand-in if it does not fit as it is."""
         symbol, (source, target) = self._symbol(clause.symbol), clause.arguments
         if not self._fits(box, source, target):
             if symbol in _CONVERSES and self._fits(box, target, source):
@@ -196,6 +212,7 @@ class _Shaper:
         self._edge(source, symbol, target)
 
     def _symbol(self, symbol: str) -> str:
+        """Returns SBN's name for a role or comparison."""
         if len(SIGNATURES[Dialect.SBN].get(symbol, "")) == 2:
             return symbol
         new = _RENAMED.get(symbol) or _RENAMED.get(symbol.partition("_")[0])

@@ -50,10 +50,14 @@ class Cursor:
 
     @property
     def done(self) -> bool:
+        """Whether a whole term has been read."""
         return self.state is self._grammar.states[1]
 
     def advance(self, token: str) -> Move:
-        """Reads one token. Position decides what it is: in a constant's slot, anything goes."""
+        """Reads one token, and returns the move that it makes. Raises if it does not fit.
+
+        The position decides what a token is, so any text can fill a constant's slot.
+        """
         move = self.state.moves.get(token)
         if move is None:
             move = self.state.leaf_move

@@ -99,11 +99,12 @@ class Production:
 
     @property
     def opener(self) -> str:
+        """The token that starts a node of this production, such as `drs(`."""
         return self.operator + "("
 
     @property
     def used_sorts(self) -> str:
-        """The sorts that its own slots take of variables that were declared earlier."""
+        """The sorts of the already declared variables that its own slots can take."""
         return "".join(slot.sorts for slot in self.slots if isinstance(slot, Use))
 
 
@@ -161,6 +162,7 @@ class Grammar:
 
     @functools.cached_property
     def constant_classes(self) -> tuple[ConstantClass, ...]:
+        """The classes of constant that its slots take."""
         return tuple(leaf for leaf in self._leaves if isinstance(leaf, ConstantClass))
 
     @functools.cached_property
@@ -175,6 +177,8 @@ class Grammar:
 
 
 class _Compiler:
+    """Builds the table of states of a grammar."""
+
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
         self._states: list[State] = []

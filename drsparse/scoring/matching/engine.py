@@ -1,4 +1,4 @@
-"""Tries the methods from the cheapest up, until one proves its mapping the best."""
+"""Finds the best mapping by trying methods from the cheapest up, until one gives a proof."""
 
 from collections.abc import Sequence
 
@@ -44,7 +44,7 @@ def match(predicted: Sequence[Fact], gold: Sequence[Fact]) -> Matching:
     size = sum(map(count_candidates, groups))
     if size <= MOST_TO_SEARCH and (best := _searched(best, groups)).proved:
         return best
-    best = _improved(best, groups, _namesakes(groups))
+    best = _improved(best, groups, _same_names(groups))
     if not best.proved and bound == len(predicted):
         best = _improved(best, groups, _renaming(groups))
     if best.proved or size > MOST_TO_SOLVE:
@@ -70,6 +70,7 @@ def _searched(best: Matching, groups: Sequence[Group]) -> Matching:
 
 
 def _improved(best: Matching, groups: Sequence[Group], start: Mapping | None) -> Matching:
+    """Extends the mapping `start` greedily, and returns the better of that and `best`."""
     if not start:
         return best
     mapping, matched = greedy(groups, start)
@@ -77,7 +78,10 @@ def _improved(best: Matching, groups: Sequence[Group], start: Mapping | None) ->
 
 
 def _renaming(groups: Sequence[Group]) -> Mapping | None:
-    """Where gold has each fact in both directions, as for `EQU`, the prediction gets both too."""
+    """Returns a mapping under which all the facts match, or `None` if it finds none.
+
+    Where gold has each fact in both directions, as for `EQU`, the prediction gets both too.
+    """
     sides: tuple[list[tuple[int, Variables]], ...] = [], []
     for label, (ours, theirs) in enumerate(groups):
         if set(map(_mirrored, theirs)) == set(theirs):
@@ -91,7 +95,7 @@ def _mirrored(fact: Variables) -> Variables:
     return fact[:-2] + fact[-2:][::-1]
 
 
-def _namesakes(groups: Sequence[Group]) -> Mapping:
+def _same_names(groups: Sequence[Group]) -> Mapping:
     """Maps to itself each variable of the facts that both sides spell alike."""
     return {
         variable: variable

@@ -1,4 +1,4 @@
-"""A good mapping, in time that grows with the number of facts and not with its square."""
+"""Finds a good mapping greedily, in time that grows with the number of facts, not its square."""
 
 # ruff: noqa: B905
 # The facts of a group have one length, and a keyword doubles the cost of a short `zip`.
@@ -77,7 +77,7 @@ def _options(
 
 
 class _Index:
-    """Many gold facts of one label, by which of their variables are known."""
+    """Finds, among many gold facts of one label, those that agree with a partial mapping."""
 
     def __init__(self, facts: list[Variables]) -> None:
         self._facts = facts
@@ -88,7 +88,10 @@ class _Index:
         return fact in self._members
 
     def near(self, image: tuple[str | None, ...], taken: set[str]) -> Iterable[Variables]:
-        """Returns the first few facts that agree with `image`. The very first is still free."""
+        """Returns the first few facts that agree with `image` wherever that is not `None`.
+
+        Facts at the front that can no longer be matched are dropped, so the first one returned can.
+        """
         known = tuple(variable is not None for variable in image)
         if known not in self._tables:
             self._tables[known] = collections.defaultdict(collections.deque)

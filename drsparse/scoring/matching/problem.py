@@ -4,7 +4,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 Variables: TypeAlias = tuple[str, ...]
-# A label and the variables that fill its holes, which are written `None`.
+# A label and the variables that fill its holes, which are written `None`. The clause
+# `b1 Name x1 "tom"` is `((None, "Name", None, '"tom"'), ("b1", "x1"))`. Facts are plain tuples,
+# since the scorer makes and unpacks them in its innermost loops.
 Fact: TypeAlias = tuple[tuple[Any, ...], Variables]
 # The variables of the predicted facts, and of the gold facts, that have one label.
 Group: TypeAlias = tuple[list[Variables], list[Variables]]
@@ -25,6 +27,7 @@ class Matching(NamedTuple):
 
     @property
     def proved(self) -> bool:
+        """Whether the mapping is known to be the best."""
         return self.matched == self.bound
 
 
@@ -57,4 +60,5 @@ def _by_label(facts: Iterable[Fact]) -> dict[Hashable, list[Variables]]:
 
 
 def count_candidates(group: Group) -> int:
+    """Returns the number of ways to pair a predicted fact of the group with a gold one."""
     return len(group[0]) * len(group[1])

@@ -13,7 +13,7 @@ from drsparse.scoring.matching.problem import Group, Variables, count_candidates
 
 
 def find_membership(groups: Sequence[Group]) -> Group | None:
-    """Returns the largest group that, like SBN's `member`, puts each variable in one container."""
+    """Returns the largest group if, like SBN's `member`, it puts each variable in a container."""
 
     def is_membership(facts: list[Variables]) -> bool:
         members = {fact[-1] for fact in facts} - {fact[0] for fact in facts}
@@ -53,6 +53,7 @@ class Programme:
         return len(self.gains) - 1
 
     def _pair(self, pair: tuple[str, str]) -> int:
+        """Returns the column of a pair of variables, and adds it if it is new."""
         if pair not in self.pairs:
             self.pairs[pair] = column = self._column(0)
             self._partners[0, pair[0]].append(column)
@@ -60,6 +61,7 @@ class Programme:
         return self.pairs[pair]
 
     def _add_candidate(self, number: int, fact: Variables, other: Variables) -> None:
+        """Adds the gain of matching `fact` with `other`, both of the group `number`."""
         pairs = list(map(self._pair, zip(fact, other, strict=True)))
         if len(pairs) == 1:
             self.gains[pairs[0]] += 1
@@ -70,10 +72,11 @@ class Programme:
             self._needs[pair, (number, 1, other)].append(column)
 
     def _add_membership(self, group: Group) -> None:
-        """Members that have nothing else in common are interchangeable, and need no pair.
+        """Adds the group that `find_membership` found, in fewer columns than its candidates need.
 
-        It is enough to know how many each of two paired containers has to spare. That takes a
-        column for each member and container, instead of two for each pair of members.
+        Members that have nothing else in common are interchangeable, and need no pair. It is enough
+        to know how many each of two paired containers has to spare. That takes a column for each
+        member and container, instead of two for each pair of members.
         """
         ours, theirs = ({member: container for container, member in facts} for facts in group)
         for one, other in list(self.pairs):

@@ -19,7 +19,7 @@ class Found(NamedTuple):
     """What a search ends with.
 
     Attributes:
-        mapping: The best one, or `None` if none was better than what was known.
+        mapping: The best mapping, or `None` if none was better than what was known.
         matched: The number of facts that it matches, or else the number that was known.
         exhaustive: Whether every better mapping was ruled out before the budget was spent.
     """
@@ -30,7 +30,10 @@ class Found(NamedTuple):
 
 
 def search(groups: Sequence[Group], known: int, budget: int) -> Found:
-    """Looks for a mapping that matches more than `known` facts, colouring `budget` candidates."""
+    """Looks for a mapping that matches more than `known` facts.
+
+    It gives up once it has coloured `budget` candidates in all.
+    """
     candidates = _candidates(groups)
     cliques = _Cliques(_conflicts(candidates), known, budget)
     cliques.extend([], (1 << len(candidates)) - 1)
@@ -81,6 +84,11 @@ def _conflicts(candidates: Sequence[Candidate]) -> list[int]:
 
 
 class _Cliques:
+    """The search for the most candidates of which no two conflict.
+
+    `best` has the indices of the largest clique so far, and `record` the size to beat.
+    """
+
     def __init__(self, conflicts: list[int], known: int, budget: int) -> None:
         self.best: list[int] = []
         self.budget = budget

@@ -51,9 +51,11 @@ def solve(groups: Sequence[Group], best: Matching, budget: int) -> Matching:
             continue
         values = np.array(highs.getSolution().col_value)[columns]
         rounded = dict(itertools.compress(pairs, values > 0.5 + _TOLERANCE))
-        found = greedy(groups, greedy([membership], rounded)[0] if membership else rounded)
-        if found[1] > matched:
-            mapping, matched = found
+        if membership:
+            rounded, _ = greedy([membership], rounded)
+        extended, count = greedy(groups, rounded)
+        if count > matched:
+            mapping, matched = extended, count
         doubt = np.minimum(values, 1 - values)
         place = int(np.argmax(doubt * weights))
         for value in (0, 1) if doubt[place] > _TOLERANCE else ():
@@ -67,6 +69,7 @@ def _floor(bound: float) -> int:
 
 
 def _load(programme: Programme) -> highspy.Highs:
+    """Returns a HiGHS solver that holds the programme."""
     rows = [*programme.balances, *((choice, ()) for choice in programme.choices)]
     parts = list(itertools.chain.from_iterable(rows))
     lengths = np.fromiter(map(len, parts), np.int32)

@@ -71,10 +71,10 @@ def test_a_slip_is_named(lines, message):
 
 def test_the_checks_find_a_missing_sense_a_role_into_a_box_and_a_dropped_word():
     lines = ["see see.v.99 Stimulus @cat", "n't NEGATION", "  cat cat.n.01"]
-    reading = checks.Reading(read_label("I didn't see a black cat.", lines))
-    faults = list(checks.faults(reading))
+    labelled = checks.LabelledText(read_label("I didn't see a black cat.", lines))
+    faults = list(checks.faults(labelled))
     assert "see.v.99 does not exist" in faults[0] and "points into a box" in faults[1]
-    assert list(checks.doubts(reading, [])) == ["no node for: I, black"]
+    assert list(checks.doubts(labelled, [])) == ["no node for: I, black"]
 
 
 def test_the_examples_of_the_guidelines_pass_the_checks():
@@ -82,5 +82,5 @@ def test_the_examples_of_the_guidelines_pass_the_checks():
     labels = list(split_labels("".join(re.findall(r"(?s)```anchored\n(.*?)```", page))))
     assert len(labels) == 5
     for heading, lines, _ in labels:
-        reading = checks.Reading(read_label(heading.split(" ", 1)[1], lines))
-        assert [*checks.faults(reading), *checks.doubts(reading, [])] == []
+        labelled = checks.LabelledText(read_label(heading.split(" ", 1)[1], lines))
+        assert [*checks.faults(labelled), *checks.doubts(labelled, [])] == []

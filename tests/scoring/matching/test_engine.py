@@ -38,18 +38,18 @@ def graphs(draw):
     return facts
 
 
-def random_graph(chance, nodes, edges):
-    facts = [(("node", chance.randrange(2)), (f"n{n}",)) for n in range(nodes)]
-    facts += [(("member",), (f"b{chance.randrange(2)}", f"n{n}")) for n in range(nodes)]
+def random_graph(rng, nodes, edges):
+    facts = [(("node", rng.randrange(2)), (f"n{n}",)) for n in range(nodes)]
+    facts += [(("member",), (f"b{rng.randrange(2)}", f"n{n}")) for n in range(nodes)]
     for _ in range(edges):
-        facts.append((("edge",), tuple(f"n{n}" for n in chance.sample(range(nodes), 2))))
+        facts.append((("edge",), tuple(f"n{n}" for n in rng.sample(range(nodes), 2))))
     return list(dict.fromkeys(facts))
 
 
-def shuffled(facts, chance):
+def shuffled(facts, rng):
     names = sorted({name for _, variables in facts for name in variables})
-    new = dict(zip(names, chance.sample(names, len(names)), strict=True))
-    return chance.sample([(label, tuple(map(new.get, vs))) for label, vs in facts], len(facts))
+    new = dict(zip(names, rng.sample(names, len(names)), strict=True))
+    return rng.sample([(label, tuple(map(new.get, vs))) for label, vs in facts], len(facts))
 
 
 def rings(*sizes):
@@ -89,8 +89,8 @@ def test_the_search_and_the_solver_each_agree_with_brute_force(predicted, gold):
 
 @pytest.mark.parametrize("seed", range(15))
 def test_the_solver_agrees_with_the_search_where_brute_force_cannot_go(seed):
-    chance = random.Random(seed)
-    predicted, gold = random_graph(chance, 7, 9), random_graph(chance, 8, 9)
+    rng = random.Random(seed)
+    predicted, gold = random_graph(rng, 7, 9), random_graph(rng, 8, 9)
     groups = group_by_label(predicted, gold)
     mapping, _, exhaustive = search(groups, 0, 10**8)
     solved = solve(groups, Matching({}, 0, len(predicted)), 10**9)
@@ -100,8 +100,8 @@ def test_the_solver_agrees_with_the_search_where_brute_force_cannot_go(seed):
 
 @pytest.mark.parametrize("budget", [0, 10_000, 100_000])
 def test_a_spent_budget_leaves_a_true_mapping_and_a_true_bound(monkeypatch, budget):
-    chance = random.Random(1)
-    predicted, gold = random_graph(chance, 14, 22), random_graph(chance, 14, 22)
+    rng = random.Random(1)
+    predicted, gold = random_graph(rng, 14, 22), random_graph(rng, 14, 22)
     best = match(predicted, gold)
     monkeypatch.setattr(engine, "SOLVER_BUDGET", budget)
     hurried = match(predicted, gold)
@@ -112,9 +112,9 @@ def test_a_spent_budget_leaves_a_true_mapping_and_a_true_bound(monkeypatch, budg
 
 
 def test_a_renaming_is_found_in_a_graph_too_large_for_the_solver():
-    chance = random.Random(0)
-    gold = random_graph(chance, 600, 700)
-    assert match(shuffled(gold, chance), gold).matched == len(gold)
+    rng = random.Random(0)
+    gold = random_graph(rng, 600, 700)
+    assert match(shuffled(gold, rng), gold).matched == len(gold)
 
 
 @pytest.mark.parametrize("seed", range(3))
