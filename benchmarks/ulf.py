@@ -32,6 +32,7 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 
 def checker(folder: Path) -> None:
+    """Prints how many gold ULFs the checker accepts, and how many damaged ones it rejects."""
     gold = [tree for name in ("train", "dev") for tree in ulf.read_file(folder / f"{name}.json")]
     accepted = [tree for tree in gold if not ulf.check(tree)]
     strictly = [tree for tree in gold if not ulf.check(tree, restore=False)]
@@ -77,6 +78,7 @@ def english(folder: Path) -> None:
 
 
 def grammars(folder: Path) -> None:
+    """Prints the scores of the PCFG and the tree substitution grammar, learned from train."""
     pairs = [(record.sentence, record.ulf) for record in read_records(folder / "train.json")]
     dev = read_records(folder / "dev.json")
     report("one fixed ULF", [ulf.read(FIXED)] * len(dev), dev)

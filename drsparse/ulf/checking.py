@@ -8,10 +8,24 @@ from drsparse.ulf.composition import COPULA, COPULAS, NAMES, OPERATORS, atom_cla
 from drsparse.ulf.notation import write
 from drsparse.ulf.trees import Path, Ulf, at, atoms, put, walk
 
-UNKNOWN = "?"  # The class of a faulty subtree, and of all that hold one.
-# For each macro that moves a phrase: its hole, the phrase's place, and the body's.
-MOVERS = {"sub": ("*h", 1, 2), "rep": ("*p", 2, 1)}
-_HOLES = {hole: name for name, (hole, _, _) in MOVERS.items()}
+
+class Mover(NamedTuple):
+    """A macro that has moved a phrase out of a body, and left a hole in its place.
+
+    Attributes:
+        phrase: The index of the phrase in the macro's list.
+        body: That of the body.
+    """
+
+    hole: str
+    phrase: int
+    body: int
+
+
+UNKNOWN = "?"  # The class of a faulty subtree, and of all that contain one.
+MOVERS = {"sub": Mover("*h", phrase=1, body=2), "rep": Mover("*p", phrase=2, body=1)}
+HOLES = {mover.hole: name for name, mover in MOVERS.items()}  # Each with its macro.
+# The type shifter that makes an individual of each class.
 _SHIFTERS = {"N": "k", "V": "to", "St": "that", "S": "ke"}
 
 
@@ -24,7 +38,12 @@ class Fault(NamedTuple):
 
 
 class Typed(NamedTuple):
-    """A ULF with its class, and its children with theirs."""
+    """A ULF with the class of each subtree.
+
+    Attributes:
+        kind: Its class, such as `T`, or `UNKNOWN` if it contains a fault.
+        cause: What is wrong with this very node, if anything is.
+    """
 
     ulf: Ulf
     kind: str
@@ -32,6 +51,7 @@ class Typed(NamedTuple):
     cause: str | None = None
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Typed"]]:
+        """Yields each subtree with its path, parents first."""
         yield path, self
         for index, child in enumerate(self.children):
             yield from child.walk((*path, index))
@@ -47,7 +67,10 @@ class Typed(NamedTuple):
 
 
 def typed(ulf: Ulf, holes: Mapping[str, str] | None = None) -> Typed:
-    """Types a ULF as it stands. A hole has the class of the phrase that fills it.
+    """Returns a ULF with the class of each subtree. Missing type shifters are not restored.
+
+    A hole has the class of the phrase that fills it. `holes` gives the class of any that is filled
+    outside this ULF.
 
     >>> print(typed((("the.d", "boy.n"), ("past", "go.v"))))
     ((the.d:DET boy.n:N):T (past:TENSE go.v:V):Vt):St
@@ -70,11 +93,11 @@ def typed(ulf: Ulf, holes: Mapping[str, str] | None = None) -> Typed:
 
 def class_of(ulf: Ulf) -> str:
     """Returns the class of a part of a ULF, in which a free hole counts as an individual."""
-    return typed(ulf, dict.fromkeys(_HOLES, "T")).kind
+    return typed(ulf, dict.fromkeys(HOLES, "T")).kind
 
 
 def check(ulf: Ulf, restore: bool = True) -> list[Fault]:
-    """Returns a ULF's faults. With `restore`, a missing `mod-n` or `mod-a` is not one.
+    """Returns a ULF's type errors. With `restore`, a missing `mod-n` or `mod-a` is not an error.
 
     >>> print(check(("dog.n", ("pres", "bark.v")))[0].cause)  # doctest: +ELLIPSIS
     cannot combine dog.n (a nominal predicate) with (pres bark.v) (a tensed ...; try (k dog.n)
@@ -98,6 +121,7 @@ def restore_shifters(ulf: Ulf) -> Ulf:
 
 
 def _restored(ulf: Ulf) -> tuple[Ulf, list[Path]]:
+    """Returns a ULF with its missing shifters, and the path of each one in the order of adding."""
     added: list[Path] = []
     while True:
         tree = typed(ulf)
@@ -111,6 +135,7 @@ def _restored(ulf: Ulf) -> tuple[Ulf, list[Path]]:
 
 
 def _shifter(children: tuple[Typed, ...]) -> str | None:
+    """Returns the shifter that the first of two children needs to modify the second, if any."""
     match [child.kind for child in children]:
         case ["N" | "A" | "T", "N"]:
             return "mod-n"
@@ -135,8 +160,8 @@ def _typed_mover(ulf: tuple[Ulf, ...], holes: Mapping[str, str]) -> Typed:
 
 
 def _atom_cause(atom: str) -> str:
-    if atom in _HOLES:
-        return f"the hole {atom} is outside the body of any {_HOLES[atom]}"
+    if atom in HOLES:
+        return f"the hole {atom} is outside the body of any {HOLES[atom]}"
     if atom in MOVERS or atom == "ds":
         return f"{atom} must start a list, and have 2 arguments"
     if "." in atom:
@@ -146,6 +171,7 @@ def _atom_cause(atom: str) -> str:
 
 
 def _cause(children: tuple[Typed, ...]) -> str:
+    """Returns the message for children that do not compose, with a type shifter that would help."""
     first, *rest = (
         _excerpt(c.ulf) + (f" ({NAMES[c.kind]})" if c.kind in NAMES else "") for c in children
     )
@@ -165,7 +191,10 @@ def _excerpt(ulf: Ulf) -> str:
 
 
 def without_first_shifter(ulf: Ulf) -> Ulf | None:
-    """Damages a ULF that has a type shifter, to measure how much the checker notices."""
+    """Returns a ULF without its first type shifter, or `None` if it has none.
+
+    This makes ill-typed ULFs, on which to measure how much the checker notices.
+    """
     for path, node in walk(ulf):
         if len(node) == 2 and node[0] in ("k", "to", "ka", "that", "tht", "mod-n"):
             return put(ulf, path, node[1]) if isinstance(node, tuple) else None

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from drsparse.ulf.checking import class_of
 from drsparse.ulf.composition import OPERATORS
-from drsparse.ulf.trees import TENSES, Path, Ulf, at, group, put, suffix
+from drsparse.ulf.trees import TENSES, Path, Ulf, at, group, put, suffix, without
 
 NEGATIONS = ("not", "never.adv-e", "never.adv-f", "never.adv-s")
 _DO = ("do.aux-s", "do.aux-v")
@@ -26,7 +26,10 @@ def is_auxiliary(ulf: Ulf) -> bool:
 
 
 def spine(predicate: Ulf, path: Path = ()) -> Iterator[tuple[Path, Ulf]]:
-    """Yields a predicate's verbs and their modifiers, but nothing inside an argument."""
+    """Yields a predicate's verbs, modifiers and arguments with their paths, but no parts of those.
+
+    It descends only through the lists that are verb phrases.
+    """
     yield path, predicate
     if isinstance(predicate, tuple) and _is_verbal(predicate):
         for index, child in enumerate(predicate):
@@ -49,18 +52,13 @@ def main_verb(predicate: Ulf) -> Path | None:
 
 
 def with_tense(predicate: Ulf, tense: Ulf) -> Ulf:
-    """Puts a tense on the first verb or auxiliary of each conjunct."""
+    """Returns a predicate with a tense on its first verb or auxiliary, or on each conjunct's."""
     if isinstance(predicate, tuple) and any(suffix(item) == "cc" for item in predicate):
         return tuple(with_tense(item, tense) for item in predicate)
     for path, node in spine(predicate):
         if suffix(node) == "v" or is_auxiliary(node) or node[0] == "pasv":
             return put(predicate, path, (tense, node))
     return predicate
-
-
-def without(ulf: Ulf, path: Path) -> Ulf:
-    parent = at(ulf, path[:-1])
-    return put(ulf, path[:-1], group(*parent[: path[-1]], *parent[path[-1] + 1 :]))
 
 
 class Clause(NamedTuple):
@@ -73,10 +71,10 @@ class Clause(NamedTuple):
 
     @classmethod
     def of(cls, ulf: Ulf) -> Self | None:
-        """Takes an uninverted sentence apart, if it has one subject and one tense."""
+        """Returns an uninverted sentence as a clause, if it has one subject and one tense."""
         if isinstance(ulf, str):
             return None
-        core = [i for i, item in enumerate(ulf) if not _is_aside(item)]
+        core = [i for i, item in enumerate(ulf) if not _is_modifier(item)]
         if len(core) == 1 and (inner := cls.of(ulf[core[0]])):
             before, after = ulf[: core[0]] + inner.before, inner.after + ulf[core[0] + 1 :]
             return inner._replace(before=before, after=after)
@@ -95,7 +93,7 @@ class Clause(NamedTuple):
 
     @property
     def head(self) -> Path:
-        """Where the tensed verb or auxiliary is in the predicate."""
+        """The path, within the predicate, of the tense and the verb or auxiliary that bears it."""
         return next(path for path, node in spine(self.predicate) if node[0] in TENSES)
 
     @property
@@ -108,26 +106,27 @@ class Clause(NamedTuple):
         return at(self.predicate, self.head)[1]
 
     @property
-    def asides(self) -> list[Ulf]:
+    def modifiers(self) -> list[Ulf]:
         """The clause's modifiers, wherever they stand."""
-        inside = (node for _, node in spine(self.predicate) if _is_aside(node))
+        inside = (node for _, node in spine(self.predicate) if _is_modifier(node))
         return [*self.before, *inside, *self.after]
 
     @property
     def is_negated(self) -> bool:
-        return sum(aside in NEGATIONS for aside in self.asides) % 2 == 1
+        return sum(modifier in NEGATIONS for modifier in self.modifiers) % 2 == 1
 
-    def dropping(self, *asides: Ulf) -> Self:
+    def dropping(self, *modifiers: Ulf) -> Self:
         """Returns the clause without these modifiers."""
         predicate = self.predicate
         for path, node in reversed(list(spine(predicate))):
-            if path and node in asides:
+            if path and node in modifiers:
                 predicate = without(predicate, path)
-        before, after = (tuple(a for a in side if a not in asides) for side in self[2:])
+        before = tuple(each for each in self.before if each not in modifiers)
+        after = tuple(each for each in self.after if each not in modifiers)
         return self._replace(predicate=predicate, before=before, after=after)
 
     def negated(self) -> Self:
-        """Returns the contradictory clause."""
+        """Returns the clause that contradicts this one, as *nobody left* does *someone left*."""
         if self.is_negated:
             return self.denied()
         word = self.subject if isinstance(self.subject, str) else self.subject[0]
@@ -139,9 +138,9 @@ class Clause(NamedTuple):
         return self.denied()
 
     def denied(self) -> Self:
-        """Returns the clause with its predicate negated, whatever its subject is."""
+        """Returns the clause with *not* added to its predicate, or taken out if it is negated."""
         if self.is_negated:
-            return self.dropping(*NEGATIONS).unsupported()
+            return self.dropping(*NEGATIONS).without_do_support()
         predicate, head, finite = self.predicate, self.head, self.finite
         if not (is_auxiliary(finite) or finite == "be.v"):
             support = "be.aux-v" if finite[0] == "pasv" else "do.aux-s"
@@ -155,11 +154,11 @@ class Clause(NamedTuple):
 
     @property
     def is_future(self) -> bool:
-        """Whether this is *were to* and a verb."""
+        """Whether the clause has *were to* and a verb, as in *if I were to go*."""
         return self.finite == "be-to.aux-s" or self._infinitive() is not None
 
     def actual(self) -> Self:
-        """Returns a counterfactual clause as a statement of fact."""
+        """Returns a counterfactual clause in the indicative: *I had gone* becomes *I went*."""
         predicate, head, finite = self.predicate, self.head, self.finite
         perfect = next((path for path, node in spine(predicate) if node == "perf"), None)
         new: Ulf = ("pres", "be.v" if finite == "were.v" else finite)
@@ -172,26 +171,28 @@ class Clause(NamedTuple):
             new = ("pres", "will.aux-s")
             if infinitive := self._infinitive():
                 predicate = put(predicate, infinitive, at(predicate, infinitive)[1])
-        return self._replace(predicate=put(predicate, head, new)).unsupported()
+        return self._replace(predicate=put(predicate, head, new)).without_do_support()
 
     def _infinitive(self) -> Path | None:
+        """Returns the path of the `to` phrase in *were to go*, if the clause has one."""
         found = (path for path, node in spine(self.predicate) if node[0] == "to" and node[1:])
         return next(found, None) if self.finite in ("were.v", "be.v") else None
 
-    def unsupported(self) -> Self:
-        """Drops a *do* that no negation calls for, or that stands before *be*."""
+    def without_do_support(self) -> Self:
+        """Returns the clause without an auxiliary *do* that has no *not*, or that precedes *be*."""
         if self.finite not in _DO or not self.head:
             return self
         rest = self._replace(predicate=without(self.predicate, self.head))
         verb = main_verb(rest.predicate)
         if verb is None:
             return self
-        if "not" not in self.asides:
+        if "not" not in self.modifiers:
             return rest._replace(predicate=with_tense(rest.predicate, self.tense))
         if at(rest.predicate, verb) != "be.v":
             return self
-        return self.dropping("not").unsupported().denied()
+        return self.dropping("not").without_do_support().denied()
 
 
-def _is_aside(ulf: Ulf) -> bool:
+def _is_modifier(ulf: Ulf) -> bool:
+    """Tells whether a ULF is a sentence operator, a verb modifier or a subordinate clause."""
     return class_of(ulf) in ("F", "MV") or (isinstance(ulf, tuple) and suffix(ulf[0]) == "ps")

@@ -83,7 +83,9 @@ COPULA = "BEt"  # A tensed `be.v`: a Vt that may come before its subject.
 COPULAS = {(tense, verb) for tense in TENSES for verb in ("be.v", "were.v")}
 is_number = re.compile(r"[-+]?\d+([.,/]\d+)*").fullmatch
 
-# What each list of classes gives: the first row that fits. `1` is the class of the first group.
+# Each row has a regular expression over the classes of a list's children, and the list's class.
+# The first row that fits is taken, and `1` stands for the class that its first group matched.
+# Sentence operators are ignored.
 _ROWS = """
     TENSE V                                 > Vt
     TENSE AUX                               > AUXt
@@ -106,7 +108,7 @@ _ROWS = """
     (A|P|MV) MA                             > 1
     (N|A) (?:T|ARG|MA)+                     > 1
 """
-# For these, verb modifiers are set aside as well.
+# For these rows, verb modifiers are ignored as well.
 _VERB_ROWS = """
     (V|Vt|A|P|S|St)                         > 1
     AUX V | V (?:T|ARG|PRED)+               > V
@@ -118,6 +120,8 @@ _GROUPS = {"PRED": "(?:N|A|P|V)", "SENT": "(?:S|St)"}
 
 
 def _compiled(rows: str) -> list[tuple[re.Pattern[str], str]]:
+    """Returns each row's pattern, which matches classes written as `<T><Vt>`, and its result."""
+
     def item(found: re.Match[str]) -> str:
         return f"(?:<{_GROUPS.get(found[0], found[0])}>)"
 
@@ -166,12 +170,14 @@ def compose(classes: tuple[str, ...]) -> str | None:
 
 
 def _is_inverted(classes: tuple[str, ...]) -> bool:
+    """Tells whether classes are those of a copula, its subject, and its complements."""
     core = [kind for kind in classes if kind != "F"]
     rest = set(core[2:]) <= {"T", "ARG", "MV", *PREDICATES}
     return core[:2] == [COPULA, "T"] and len(core) > 2 and rest
 
 
 def _coordinated(kinds: list[str]) -> str | None:
+    """Returns the class of a coordination whose conjuncts have these classes, if it has one."""
     distinct = set(kinds)
     if len(distinct) == 1 or (distinct and distinct <= set(PREDICATES)):
         return kinds[0]

@@ -1,15 +1,15 @@
 """Generates English from a ULF."""
 
-import functools
 import re
 from typing import NamedTuple
 
 from drsparse.text import wordnet
-from drsparse.ulf.alignment import SPOKEN
-from drsparse.ulf.checking import UNKNOWN, Typed, restore_shifters, typed
-from drsparse.ulf.clauses import Clause, is_auxiliary
+from drsparse.ulf.alignment import OPERATOR_WORDS
+from drsparse.ulf.checking import UNKNOWN, Typed, class_of, restore_shifters, typed
+from drsparse.ulf.clauses import Clause, is_auxiliary, main_verb
 from drsparse.ulf.composition import atom_class, is_number
-from drsparse.ulf.trees import TENSES, Ulf, atoms, parts, put, rewrite, suffix
+from drsparse.ulf.inflection import inflect
+from drsparse.ulf.trees import TENSES, Ulf, at, atoms, parts, put, replace, rewrite, suffix
 
 _UNSPOKEN = re.compile(r"\{.*\}|ref\d*|tht")
 _MARK = re.compile(r"(?<=.)-(gen|extra|cleft|em|loc|of|to)$")
@@ -18,28 +18,45 @@ _VOWEL = re.compile(
 )
 _PAST_MODALS = {"will": "would", "can": "could", "shall": "should", "may": "might"}
 _PLURAL_PRONOUNS = {"we", "you", "they", "these", "those", "both", "many", "few", "others", "some"}
-_IRREGULAR_PLURALS = {"person": "people", "fish": "fish"}
+# A ULF does not tell the two verbs *lie* apart. With one of these words, it is the one of position.
+_PLACES = frozenset(
+    "above across against ahead along alongside among around asleep at awake back behind below "  # noqa: SIM905
+    "beneath beside between beyond down everywhere here in inside near next off on outside over "
+    "still there under underneath upon within".split()
+)
+_RECLINE = "lie-loc"  # The stem by which that verb is told from the other here.
+_RECLINE_FORMS = {"VBD": "lay", "VBN": "lain"}
 _CONTRACTED = {"can not": "can't", "will not": "won't", "am not": "aren't", "shall not": "shan't"}
 _VERBAL = ("V", "Vt", "AUX", "AUXt")
-# The forms of a head, besides Penn tags and tenses: a verb after a passive or progressive `be`.
-_AFTER_BE = "after be"
+# A head's form is a Penn tag, a tense, or one of these two. Each is the -ing form of an active
+# verb, and the participle alone of a passive one.
+_AFTER_BE = "after be"  # After a `be` that is spoken already.
+_MODIFYING = "modifying"  # In a modifier, as in *running dog* or *stolen car*.
 _GOVERNED = {"perf": "VBN", "prog": "VBG", "be.aux-v": _AFTER_BE, "be.aux-s": _AFTER_BE}
 
 
 class _Context(NamedTuple):
-    """How the head of a phrase is inflected, and what its subject is: `i`, `one` or `many`."""
+    """What decides the inflection of a phrase's head.
+
+    Attributes:
+        form: A Penn tag, a tense, `_AFTER_BE` or `_MODIFYING`. It is empty for the base form.
+        subject: The subject's person and number: `i`, `one` or `many`.
+    """
 
     form: str = ""
     subject: str = "one"
 
 
 def to_english(ulf: Ulf) -> str:
-    """Returns a sentence that says a ULF.
+    """Returns an English sentence for a ULF.
 
     >>> to_english((("the.d", ("plur", "child.n")), (("past", "prog"), "run.v")))
     'The children were running.'
     """
-    tree = typed(rewrite(restore_shifters(ulf), _as_command), {"*h": "T", "*p": "T"})
+    ulf = rewrite(restore_shifters(ulf), _as_command)
+    if "lie.v" in atoms(ulf):
+        ulf = rewrite(ulf, _mark_reclining)
+    tree = typed(ulf, {"*h": "T", "*p": "T"})
     if tree.children and tree.ulf[0] == "multi-sent":
         return " ".join(to_english(child.ulf) for child in tree.children[1:])
     text = " ".join(_say(tree, _Context()))
@@ -60,6 +77,7 @@ def _kind(node: Typed) -> str:
 
 
 def _say(node: Typed, context: _Context) -> list[str]:
+    """Returns the words of a subtree, with its head inflected as `context` asks."""
     if isinstance(node.ulf, str):
         return _word(node.ulf, context)
     if not node.children:
@@ -72,11 +90,13 @@ def _say(node: Typed, context: _Context) -> list[str]:
     if head in TENSES:
         return others(str(head))
     if head == "pasv":
-        return _word("be.v", context) * (context.form not in (_AFTER_BE, "VBG-")) + others("VBN")
+        return _word("be.v", context) * (context.form not in (_AFTER_BE, _MODIFYING)) + others(
+            "VBN"
+        )
     if head in ("plur", "ka"):
         return others("NNS" if head == "plur" else "VBG")
     if head in ("adv-a", "mod-n", "mod-a", "adv-s", "adv-e"):
-        return others("VBG-")
+        return others(_MODIFYING)
     if head == "ds":
         return [str(node.ulf[-1]).strip('"')]
     if head == "set-of":
@@ -85,7 +105,7 @@ def _say(node: Typed, context: _Context) -> list[str]:
 
 
 def _as_command(node: Ulf) -> Ulf:
-    """An imperative has neither a spoken subject nor a tense."""
+    """Takes the tense and the spoken subject out of an imperative. Other nodes stay as they are."""
     clause = Clause.of(node) if isinstance(node, tuple) and "!" in node else None
     if not clause or (clause.subject, clause.tense) != ("you.pro", "pres"):
         return node
@@ -95,7 +115,28 @@ def _as_command(node: Ulf) -> Ulf:
     return clause._replace(subject="{you}.pro", predicate=bare).ulf
 
 
+def _mark_reclining(node: Ulf) -> Ulf:
+    """Gives *lie* the stem `_RECLINE` if it heads one item of a list, and another is a place."""
+    if isinstance(node, str) or "lie.v" not in atoms(node):
+        return node
+    for index, item in enumerate(node):
+        clause = Clause.of(item)
+        predicate = clause.predicate if clause else item
+        verb = main_verb(predicate)
+        others = (*node[:index], *node[index + 1 :])
+        if verb is not None and at(predicate, verb) == "lie.v" and any(map(_is_place, others)):
+            return put(node, (index,), replace(item, "lie.v", f"{_RECLINE}.v"))
+    return node
+
+
+def _is_place(ulf: Ulf) -> bool:
+    """Tells whether a phrase says where or how something rests, as *in bed* and *flat* do."""
+    stem, tag, _ = parts(next(filter(suffix, atoms(ulf)), "*h"))
+    return class_of(ulf) == "A" or (stem in _PLACES and tag in ("p", "p-arg", "adv-a", "adv-e"))
+
+
 def _list(node: Typed, context: _Context) -> list[str]:
+    """Returns the words of a list's children in order, each in the form that its neighbours ask."""
     children, kinds = node.children, [_kind(child) for child in node.children]
     form, subject = context
     if node.kind in ("S", "St", UNKNOWN) and "T" in kinds and set(kinds) & set(_VERBAL):
@@ -107,7 +148,7 @@ def _list(node: Typed, context: _Context) -> list[str]:
     for index, (child, kind) in enumerate(zip(children, kinds, strict=True)):
         own = ""
         if kind in _VERBAL and kinds[0] in ("NPREDS", "NPOST", "NPPREDS"):
-            own = "VBG-"
+            own = _MODIFYING
         elif kind in _VERBAL or (kind == "N" and form == "NNS"):
             own = governed
             governed = own if "CC" in kinds else _governed(child)
@@ -133,6 +174,7 @@ def _is_tensed_passive(node: Typed) -> bool:
 
 
 def _listed(items: list[list[str]], coordinator: list[str]) -> list[str]:
+    """Joins the words of several phrases, as in *a, b and c*."""
     start = [word for item in items[:-1] for word in (*item, ",")][:-1]
     return [*start, *coordinator * bool(start), *(items[-1] if items else [])]
 
@@ -144,6 +186,7 @@ def _governed(head: Typed) -> str:
 
 
 def _agreement(subject: Typed, clause: Typed, outer: str) -> str:
+    """Returns the `_Context.subject` of a clause. A relativiser or a hole has the `outer` one."""
     ulf = subject.ulf
     if suffix(ulf) == "rel" or ulf == "*h":
         return outer
@@ -168,16 +211,19 @@ def _is_plural(ulf: Ulf) -> bool:
 
 
 def _word(atom: str, context: _Context) -> list[str]:
+    """Returns the words of an atom, which are none if it is silent."""
     stem, tag, barred = parts(atom)
-    if atom in SPOKEN:
-        stem, tag = SPOKEN[atom], "v" if atom in ("perf", "prog") else ""
+    if atom in OPERATOR_WORDS:
+        stem, tag = OPERATOR_WORDS[atom], "v" if atom in ("perf", "prog") else ""
     elif not barred and (_UNSPOKEN.fullmatch(stem) or not (tag or _is_literal(atom))):
         return []
     words = stem.split() if barred else _MARK.sub("", stem).replace("_", " ").split()
     if not words:
         return []
     if tag == "n" and context.form == "NNS":
-        words[-1] = _IRREGULAR_PLURALS.get(words[-1]) or _inflected(words[-1], "NNS")
+        words[-1] = inflect(words[-1], "NNS")
+    elif stem == _RECLINE or (tag == "v" and words[0] == "lie" and _PLACES & {*words}):
+        words[0] = _RECLINE_FORMS.get(_penn_tag(context)) or _verb("lie", False, context)
     elif tag == "v" or tag[:3] == "aux":
         words[0] = _verb(words[0], tag != "v" and words[0] not in ("do", "be", "have"), context)
     return ["I"] if atom == "i.pro" else words + ["to"] * (stem == "be-to")
@@ -194,26 +240,17 @@ def _verb(stem: str, is_modal: bool, context: _Context) -> str:
     if stem in ("be", "were") and form in TENSES:
         present = {"i": "am", "one": "is", "many": "are"}[subject]
         return present if form == "pres" else "were" if form == "cf" or subject == "many" else "was"
-    present = "VBZ" if subject == "one" else ""
-    tags = {"pres": present, "past": "VBD", "cf": "VBD", _AFTER_BE: "VBG", "VBG-": "VBG"}
-    tag = tags.get(form, form)
-    return _inflected(stem, tag) if tag.startswith("VB") and not _is_inflected(stem) else stem
+    tag = _penn_tag(context)
+    return inflect(stem, tag) if tag.startswith("VB") and not _is_inflected(stem) else stem
+
+
+def _penn_tag(context: _Context) -> str:
+    """Returns the Penn tag of the form that a verb takes, or `""` for the base form."""
+    present = "VBZ" if context.subject == "one" else ""
+    tags = {"pres": present, "past": "VBD", "cf": "VBD", _AFTER_BE: "VBG", _MODIFYING: "VBG"}
+    return tags.get(context.form, context.form)
 
 
 def _is_inflected(stem: str) -> bool:
-    """Whether a stem is no lemma, as in the corpus's `going_to.v`."""
+    """Tells whether a verb's stem is inflected already, as in the corpus's `going_to.v`."""
     return not wordnet.senses(stem, "v") and bool(wordnet.lemmas(stem, "v"))
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def _inflected(lemma: str, tag: str) -> str:
-    import lemminflect  # Slow to import.
-
-    forms = lemminflect.getAllInflections(lemma, "NOUN" if tag == "NNS" else "VERB")
-    if found := forms.get(tag) or (tag == "VBN" and forms.get("VBD")):
-        return str(found[0])
-    # Its regular rules, since its guesser for unknown words would load a pickle.
-    rules = lemminflect.core.InflectionRules.InflectionRules
-    present, past, gerund = rules.buildRegVerb(lemma)
-    regular = {"VBZ": present, "VBD": past, "VBN": past, "VBG": gerund}
-    return str(rules.buildRegNoun(lemma)[0] if tag == "NNS" else regular.get(tag, lemma))

@@ -24,7 +24,10 @@ _FRAMES = {
 
 
 def deindex(reading: Ulf, now: str = "|Now|", known: Mapping[Ulf, Ulf] | None = None) -> list[Ulf]:
-    """Returns the formulas of a scoped reading, in which each main tense is an episode.
+    """Returns the Episodic Logic formulas of a scoped reading.
+
+    Each main clause's tense becomes an episode that is related to the time of speech, and each
+    indefinite becomes a Skolem constant.
 
     Args:
         reading: As `readings` gives it.
@@ -67,15 +70,18 @@ def _without_will(node: Ulf) -> Ulf:
 
 
 def _operands(node: Ulf, coordinators: tuple[str, ...]) -> list[Ulf]:
+    """Returns the conjuncts of a list that one of `coordinators` joins, and otherwise nothing."""
     items = [item for item in node if item not in coordinators]
     return items if isinstance(node, tuple) and len(items) < len(node) else []
 
 
 class Axiom(NamedTuple):
-    """Whatever episode `x`, `verb` and perhaps `y` characterise, `(x meaning)` does too.
+    """A verb's meaning postulate: an episode of `x` doing `verb` is one of `x` doing `meaning`.
 
     Attributes:
-        types: The nouns that `x` and, for a transitive verb, `y` fall under.
+        types: The noun that the subject `x` falls under, and for a transitive verb that of the
+            object `y`.
+        meaning: A predicate, which may mention `y`.
     """
 
     verb: str
@@ -84,6 +90,7 @@ class Axiom(NamedTuple):
 
     @property
     def formula(self) -> Ulf:
+        """The axiom in Episodic Logic, where `**` says that a formula characterises an episode."""
         names = "xy"[: len(self.types)]
         before, after = ("x", self.verb, *names[1:]), ("x", self.meaning)
         body: Ulf = ("all.d", "e", (before, "**", "e"), (after, "**", "e"))
@@ -109,10 +116,11 @@ def verb_axiom(sense: str, gloss: str, parser: UlfParser) -> Axiom:
 
 
 def chain(formulas: Iterable[Ulf], axioms: Iterable[Axiom], steps: int = 6) -> list[Ulf]:
-    """Returns what follows, by axioms, conjuncts, and disjuncts denied of the same time.
+    """Returns the new formulas that follow from some formulas in up to `steps` rounds.
 
-    An axiom's types are taken to hold. Nothing follows from dropping a modifier: to nearly fall
-    is not to fall.
+    Each round applies the axioms, splits conjunctions, and concludes a disjunct if all the others
+    are denied of the same time. An axiom's `types` are assumed to hold. No modifier is ever
+    dropped, since to nearly fall is not to fall.
     """
     facts, axioms = dict.fromkeys(formulas), list(axioms)
     given = len(facts)
@@ -130,16 +138,19 @@ def chain(formulas: Iterable[Ulf], axioms: Iterable[Axiom], steps: int = 6) -> l
 
 
 def _positive(denial: Ulf) -> Ulf:
+    """Returns the sentence under a `not`, without its auxiliary *do*."""
     return rewrite(denial[1], lambda n: group(*n[1:]) if n[0] == "do.aux-s" and n[1:] else n)
 
 
 def _distributed(said: Ulf, coordinators: tuple[str, ...]) -> list[Ulf]:
+    """Returns a sentence for each conjunct, whether sentences or predicates are coordinated."""
     if len(said) == 2 and said[0] != "not":
         return [(said[0], predicate) for predicate in _operands(said[1], coordinators)]
     return _operands(said, coordinators)
 
 
 def _instance(axiom: Axiom, said: Ulf) -> Ulf | None:
+    """Returns what an axiom concludes from a sentence, if it applies."""
     match said, len(axiom.types):
         case (subject, axiom.verb), 1:
             return subject, axiom.meaning

@@ -1,8 +1,9 @@
 """ULF's types as a `Grammar`, for the typer and the constrained decoder.
 
-A rule lists the items of one ULF list: a category, which `*` or `+` may repeat, or an operator,
-which takes no token. Each rule composes under `composition`. What depends on context is left to
-`mending`: that a hole suits its phrase, and that a copula before its subject makes a sentence.
+Each rule gives the items of one kind of ULF list. An item is either a category, which `*` or `+`
+may repeat, or an operator, which takes no token. Whatever one rule builds is well-typed under
+`composition`. Two things depend on context and are left to `mending`: that a hole suits its phrase,
+and that a copula before its subject makes a sentence.
 """
 
 import functools
@@ -91,7 +92,12 @@ _WORD = Production("word", (NAME,))
 
 
 class _Rule(NamedTuple):
-    """A production, with the list's items, or the atom or ending, that it stands for."""
+    """A production of `ULF_GRAMMAR`, and the ULF that it stands for.
+
+    Attributes:
+        items: If that is a list, its items.
+        atom: If that is an atom, the operator, or the ending that follows the stem.
+    """
 
     production: Production
     items: tuple[str, ...] = ()
@@ -108,6 +114,7 @@ def _slot(item: str) -> Slot:
 
 
 def _own_rules(name: str) -> Iterator[_Rule]:
+    """Yields the rules of a category that is not a union of others."""
     for atom in _ATOMS.get(name, "").split():
         if atom == ".?" or atom[0] not in '.-|"':
             yield _Rule(Production(atom, ()), atom=atom)
@@ -173,6 +180,7 @@ def to_tokens(ulf: Ulf, category: str = "ANY") -> tuple[str, ...] | None:
 
 
 def _atom_tokens(atom: str, rule: _Rule) -> tuple[str, ...] | None:
+    """Returns the tokens inside a rule's brackets for an atom, if the rule fits it."""
     if not (slots := len(rule.production.slots)):
         return () if atom == rule.atom else None
     words, ending = _stem_words(atom)
@@ -186,6 +194,7 @@ _stem_words = functools.lru_cache(maxsize=1 << 16)(stem_words)
 
 
 def _list_tokens(children: tuple[Ulf, ...], items: tuple[str, ...]) -> tuple[str, ...] | None:
+    """Returns the tokens of a list's children, if they match a rule's items."""
     if not items:
         return None if children else ()
     item, category = items[0], items[0].rstrip("*+")
@@ -223,7 +232,11 @@ def from_term(term: Any, text: str = "") -> Ulf:
 
 
 def make_atom(words: list[str], ending: str, text: str = "") -> str:
-    """The inverse of `stem_words`. What an atom cannot hold, such as a bar, becomes `_`."""
+    """Returns the atom that has these words and this ending: the inverse of `stem_words`.
+
+    A name is spelt as `text` has it. A character that an atom cannot hold, such as a bar, becomes
+    `_`.
+    """
     if ending[0] not in '|"':
         return re.sub(r'[\s|()";]', "_", "_".join(words)).lower() + ending
     found = re.search(r"(?<!\w)" + r"\s*".join(map(re.escape, words)), text, re.IGNORECASE)

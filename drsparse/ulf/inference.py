@@ -35,9 +35,11 @@ _SAYING = ("say", "claim", "assert", "state", "declare", "insist", "denounce", "
 _MODALS = ("can", "could", "will", "would")
 _ADDRESSEES = ("you.pro", "somebody.pro", "someone.pro")
 _PLEASE = ("please.adv-s", "please.adv-a", "please.x")
-# Nobody can be asked to do these.
+# Verbs of states, which cannot be requested.
 _STATES = ("like", "want", "prefer", "imagine", "believe", "understand", "justify", "know", "mind")
+# Words that refer to a particular thing or person.
 _PARTICULAR = {"me.pro", "us.pro", "my.d", "it.pro", "the.d", "this.d", "that.d"}
+# The indefinite that answers each question word.
 _SOME: dict[Ulf, Ulf] = {
     **dict.fromkeys(("who.pro", "whom.pro"), "someone.pro"),
     **dict.fromkeys(("what.pro", "which.pro"), "something.pro"),
@@ -60,6 +62,8 @@ _PROBABLY = "probably.adv-s"
 
 
 class Inference(NamedTuple):
+    """A conclusion, with the name of the rule that drew it."""
+
     ulf: Ulf
     rule: str
 
@@ -67,7 +71,7 @@ class Inference(NamedTuple):
 def infer(
     ulf: Ulf, facts: Iterable[Ulf] = (), rules: Iterable[str] | None = None
 ) -> list[Inference]:
-    """Returns the conclusions from a sentence, and from those that it entails.
+    """Returns the conclusions that can be drawn from a sentence, and from what it entails.
 
     Args:
         ulf: The sentence.
@@ -93,6 +97,7 @@ def infer(
 
 
 def _conclusions(ulf: Ulf, taxonomy: Taxonomy) -> Iterator[Inference]:
+    """Yields what follows from a ULF by one use of any rule."""
     for sentence in _sentences(ulf):
         filled = fill_holes(sentence, embedded=False)
         plain = uninvert(filled)
@@ -109,7 +114,7 @@ def _conclusions(ulf: Ulf, taxonomy: Taxonomy) -> Iterator[Inference]:
 
 
 def _sentences(ulf: Ulf) -> Iterator[tuple[Ulf, ...]]:
-    """Yields the sentences that are each put forward on their own."""
+    """Yields the separate sentences of a `multi-sent` or a conjunction, or else the ULF itself."""
     if isinstance(ulf, str):
         return
     items = [item for item in ulf if item not in ("multi-sent", "and.cc", "but.cc", "so.cc")]
@@ -120,6 +125,7 @@ def _sentences(ulf: Ulf) -> Iterator[tuple[Ulf, ...]]:
 
 
 def _counterfactuals(sentence: Ulf) -> Iterator[Ulf]:
+    """Yields the denial of each counterfactual wish, condition and consequent in a sentence."""
     is_question = bool({"?", ".?"} & set(sentence))
     for _, node in walk(sentence):
         if isinstance(node, str):
@@ -142,16 +148,19 @@ def _counterfactuals(sentence: Ulf) -> Iterator[Ulf]:
 
 
 def _unreal(ulf: Ulf, tenses: tuple[str, ...]) -> Iterator[Clause]:
+    """Yields the clauses of a ULF that have one of `tenses`."""
     clauses = map(Clause.of, _sentences(uninvert(ulf)))
     return (clause for clause in clauses if clause and clause.tense in tenses)
 
 
 def _denial(clause: Clause) -> Ulf:
-    conditions = filter(_is_condition, clause.asides)
+    """Returns the fact that a counterfactual implies: *I were rich* gives *I am not rich*."""
+    conditions = filter(_is_condition, clause.modifiers)
     return clause.dropping("only.adv-s", "then.adv-s", *conditions).actual().negated().ulf
 
 
 def _is_condition(node: Ulf) -> bool:
+    """Tells whether a ULF is an *if* clause, or an inverted condition such as *had I known*."""
     if isinstance(node, str) or len(node) < 2:
         return False
     if suffix(node[0]) == "ps":
@@ -161,13 +170,14 @@ def _is_condition(node: Ulf) -> bool:
 
 
 def _requests(sentence: tuple[Ulf, ...]) -> Iterator[Ulf]:
+    """Yields what the speaker wants and expects, if a question is a request like *could you go*."""
     inverted = any(is_inverted(node) for _, node in typed(sentence).walk())
     clause = Clause.of(uninvert(sentence)) if inverted else None
     if not (clause and clause.subject in _ADDRESSEES and is_auxiliary(clause.finite)):
         return
-    polite = any(aside in _PLEASE for aside in clause.asides)
+    polite = any(modifier in _PLEASE for modifier in clause.modifiers)
     modal, verb = parts(str(clause.finite)).stem, main_verb(clause.predicate)
-    if modal not in _MODALS or verb is None or any(map(_is_condition, clause.asides)):
+    if modal not in _MODALS or verb is None or any(map(_is_condition, clause.modifiers)):
         return
     # "Can you swim?" asks about a skill, and "Can you pass me the salt?" does not.
     skill = (modal, clause.tense) == ("can", "pres") and not _PARTICULAR & set(atoms(sentence))
@@ -183,6 +193,7 @@ def _requests(sentence: tuple[Ulf, ...]) -> Iterator[Ulf]:
 
 
 def _questions(sentence: tuple[Ulf, ...]) -> Iterator[Ulf]:
+    """Yields what asking a question implies of speaker and hearer, and what it presupposes."""
     items = [item for item in sentence if item != "?" and item[0] != "voc"]
     asked = _declarative(group(*items or sentence[:1]))
     if class_of(asked) in ("Vt", "V", "T", "N", "A", "P", "F"):  # A fragment, such as "And you?"
@@ -197,16 +208,18 @@ def _questions(sentence: tuple[Ulf, ...]) -> Iterator[Ulf]:
 
 
 def _answered(ulf: Ulf) -> Ulf:
+    """Returns a ULF with an indefinite, such as *someone*, in place of each question word."""
     if isinstance(ulf, str):
         return _SOME.get(ulf, ulf)
     return ulf if ulf[0] in _CLOSED else tuple(map(_answered, ulf))
 
 
 def _declarative(ulf: Ulf) -> Ulf:
+    """Returns a question in the word order of an indirect one, as in *what Tom saw*."""
     if ulf[0] == "sub" and len(ulf) == 3:
         return "sub", ulf[1], _declarative(ulf[2])
     clause = Clause.of(uninvert(ulf))
-    return clause.unsupported().ulf if clause else uninvert(ulf)
+    return clause.without_do_support().ulf if clause else uninvert(ulf)
 
 
 def _main_atoms(ulf: Ulf) -> list[str]:
@@ -233,10 +246,11 @@ def _is_asserted(clause: Clause) -> bool:
     """Whether a clause says what happens, rather than what may, or would."""
     auxiliaries = {node for _, node in spine(clause.predicate) if is_auxiliary(node)}
     plain = auxiliaries <= {"do.aux-s", "will.aux-s", "perf"}
-    return plain and clause.tense != "cf" and not any(map(_is_condition, clause.asides))
+    return plain and clause.tense != "cf" and not any(map(_is_condition, clause.modifiers))
 
 
 def _implications(clause: Clause) -> Iterator[Ulf]:
+    """Yields the complement of a factive or implicative verb, or its denial, where one follows."""
     stem, arguments = _frame(clause)
     controller = clause.subject
     for argument in arguments:
@@ -253,6 +267,7 @@ def _implications(clause: Clause) -> Iterator[Ulf]:
 
 
 def _implied(clause: Clause, signs: str, controller: Ulf, action: Ulf) -> Iterator[Ulf]:
+    """Yields that `controller` does or does not do `action`, if the verb's signature says which."""
     sign = signs[clause.is_negated]
     nobody = atoms(clause.subject)[0] in NEGATIVE
     if sign == "o" or not _is_asserted(clause) or (nobody and "o" in signs):
@@ -261,12 +276,13 @@ def _implied(clause: Clause, signs: str, controller: Ulf, action: Ulf) -> Iterat
         predicate: Ulf = ((clause.tense, clause.finite), action)
     else:
         predicate = with_tense(action, clause.tense)
-    hedges = tuple(a for a in clause.asides if suffix(a) == "adv-s" and a != "never.adv-s")
+    hedges = tuple(a for a in clause.modifiers if suffix(a) == "adv-s" and a != "never.adv-s")
     if implied := Clause.of((*hedges, controller, predicate)):
         yield (implied if sign == "+" else implied.denied()).ulf
 
 
 def _attitudes(clause: Clause) -> Iterator[Ulf]:
+    """Yields what a report of speech implies about the speaker's beliefs and aims."""
     stem, arguments = _frame(clause)
     passive = "pasv" in atoms(clause.predicate)[:4]
     if stem not in _SAYING or clause.is_negated or passive or not _is_asserted(clause):

@@ -15,16 +15,17 @@ SENTENCES, VERBAL = ("S", "St"), ("V", "Vt")
 
 
 def variables(ulf: Ulf) -> Iterator[str]:
-    """Yields x, y, z, x1 and so on, but none that `ulf` has."""
+    """Yields fresh variables for a ULF: x, y, z, x1 and so on, except those that it has."""
     used = set(atoms(ulf))
     names = (f"{name}{number or ''}" for number in itertools.count() for name in "xyz")
     return (name for name in names if name not in used)
 
 
 def fill_holes(ulf: Ulf, embedded: bool = True) -> Ulf:
-    """Expands `sub` and `rep`.
+    """Expands `sub` and `rep`, by putting each moved phrase back in its hole.
 
-    Unless `embedded`, relative clauses and indirect questions keep theirs, and so their word order.
+    With `embedded` false, relative clauses and indirect questions are left alone, and so keep their
+    word order.
     """
 
     def fill(node: Ulf, phrases: dict[Ulf, Ulf], expands: bool) -> Ulf:
@@ -80,10 +81,12 @@ def _relativisers(ulf: Ulf) -> list[str]:
 
 
 def _bound(ulf: Ulf, name: str) -> Ulf:
+    """Returns a relative clause with the variable `name` in place of its relativiser."""
     return rewrite(ulf, lambda node: name if suffix(node) == "rel" else node)
 
 
 def _conjoined(name: str, head: tuple[Ulf, ...], predicates: list[Ulf]) -> Ulf:
+    """Returns the λ-abstraction over `name` that conjoins `head` with each of `predicates`."""
     clauses = (_bound(p, name) if _relativisers(p) else (name, p) for p in predicates)
     return LAMBDA, name, ((name, *head), *(item for c in clauses for item in ("and.cc", c)))
 
@@ -116,10 +119,11 @@ def normalise(ulf: Ulf) -> Ulf:
     >>> normalise(("|Mary|", ("undoubtedly.adv-s", ("past", "speak_up.v"))))
     ('undoubtedly.adv-s', ('|Mary|', ('past', 'speak_up.v')))
     """
-    return _applied(*_lifted(typed(uninvert(restore_shifters(fill_holes(ulf))))))
+    return _wrapped(*_lifted(typed(uninvert(restore_shifters(fill_holes(ulf))))))
 
 
-def _applied(operand: Ulf, operators: list[Ulf]) -> Ulf:
+def _wrapped(operand: Ulf, operators: list[Ulf]) -> Ulf:
+    """Returns `operand` with each operator applied to it, the first one outermost."""
     if len(operators) > MAX_DEPTH:
         raise LimitError(f"a clause has more than {MAX_DEPTH} modifiers")
     for operator in reversed(operators):
@@ -128,11 +132,11 @@ def _applied(operand: Ulf, operators: list[Ulf]) -> Ulf:
 
 
 def _lifted(node: Typed) -> tuple[Ulf, list[Ulf]]:
-    """Returns a subtree, and the sentence operators that are on their way up out of it."""
+    """Returns a subtree in normal form, and the sentence operators that were lifted out of it."""
     kinds = [child.kind for child in node.children]
     clausal = node.kind in (*VERBAL, *SENTENCES, "AUXt") and not {"CC", "PU"} & set(kinds)
     if not clausal:
-        return tuple(_applied(*_lifted(child)) for child in node.children) or node.ulf, []
+        return tuple(_wrapped(*_lifted(child)) for child in node.children) or node.ulf, []
     core, operators, adverbs = list[Ulf](), list[Ulf](), list[Ulf]()
     alone = sum(kind not in ("F", "MV") for kind in kinds) == 1
     for child in node.children:
@@ -140,10 +144,10 @@ def _lifted(node: Typed) -> tuple[Ulf, list[Ulf]]:
         if child.kind in (*VERBAL, "AUXt") or (child.kind in SENTENCES and alone):
             operators += rising
         else:
-            ulf = _applied(ulf, rising)
+            ulf = _wrapped(ulf, rising)
         {"F": operators, "MV": adverbs}.get(child.kind, core).append(ulf)
     if not core:
         return node.ulf, []
     if ("T" in kinds and node.kind in SENTENCES) or {"AUX", "AUXt"} & set(kinds):
-        return group(*core[:-1], _applied(core[-1], adverbs)), operators
-    return _applied(group(*core), adverbs), operators
+        return group(*core[:-1], _wrapped(core[-1], adverbs)), operators
+    return _wrapped(group(*core), adverbs), operators

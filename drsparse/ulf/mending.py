@@ -1,16 +1,17 @@
-"""Makes a parser's output well-typed where its grammar cannot: holes are not context-free."""
+"""Repairs a parser's output to be well-typed, which a context-free grammar cannot ensure."""
 
-from drsparse.ulf.checking import MOVERS, UNKNOWN, check, typed
+from drsparse.ulf.checking import HOLES, MOVERS, UNKNOWN, check, typed
 from drsparse.ulf.trees import Ulf, put
 
 _UNSPOKEN = "ref.pro"
 
 
 def mend(ulf: Ulf) -> Ulf:
-    """Returns a well-typed ULF with all the words of `ulf`, which is unchanged if it is one.
+    """Returns a well-typed ULF with all the words of `ulf`. A well-typed one comes back as it is.
 
-    A stray hole becomes an unspoken pronoun, a moved phrase gets a hole beside the last verb
-    that can take it, and what still does not compose becomes a phrasal utterance, `pu`.
+    A hole with no phrase becomes an unspoken pronoun. A moved phrase with no hole gets one, beside
+    the last verb that can take it. Whatever still does not compose is put under `pu`, the operator
+    for a phrasal utterance.
 
     >>> mend(("sub", "what.pro", ("you.pro", ("past", "eat.v"))))
     ('sub', 'what.pro', ('you.pro', (('past', 'eat.v'), '*h')))
@@ -22,17 +23,18 @@ def mend(ulf: Ulf) -> Ulf:
 
 
 def _mended(ulf: Ulf) -> Ulf:
-    holes = [hole for hole, _, _ in MOVERS.values()]
+    """Returns a replacement for a subtree that has no class, though its children have."""
     if isinstance(ulf, str):
-        return _UNSPOKEN if ulf in holes else f"|{ulf.replace('|', '')} |"
+        return _UNSPOKEN if ulf in HOLES else f"|{ulf.replace('|', '')} |"
     if ulf[0] in MOVERS:
         return (len(ulf) == 3 and _with_hole(ulf)) or ("pu", *ulf[1:], *[_UNSPOKEN][len(ulf) - 1 :])
-    if any(hole in ulf for hole in holes):
-        return tuple(_UNSPOKEN if item in holes else item for item in ulf)
+    if any(hole in ulf for hole in HOLES):
+        return tuple(_UNSPOKEN if item in HOLES else item for item in ulf)
     return "pu", *(ulf if ulf != ("pu",) else [_UNSPOKEN])
 
 
 def _with_hole(ulf: tuple[Ulf, ...]) -> Ulf | None:
+    """Returns a `sub` or `rep` with a hole after the last verb that can take one, if any can."""
     hole, _, body = MOVERS[str(ulf[0])]
     nodes = dict(typed(ulf[body]).walk())
     for path, node in reversed(nodes.items()):

@@ -18,6 +18,8 @@ SEMBLEU_WEIGHTS = (0.34, 0.33, 0.34)  # As published, though they add up to 1.01
 
 
 class Node(NamedTuple):
+    """A node of a ULF's graph, with the role and the target of each edge that leaves it."""
+
     label: str
     edges: tuple[tuple[str, "Node"], ...] = ()
 
@@ -27,7 +29,7 @@ class Node(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Score:
-    """Both figures run from 0 to 1. `totals` has EL-Smatch's counts."""
+    """EL-Smatch and SemBLEU, each from 0 to 1. `totals` has EL-Smatch's counts."""
 
     el_smatch: float
     sembleu: float
@@ -35,7 +37,7 @@ class Score:
 
 
 def to_graph(ulf: Ulf) -> Node:
-    """Returns the graph that the corpus gives with each ULF, with labels in lower case."""
+    """Returns a ULF's graph as the ULF corpus writes it, but with labels in lower case."""
     if isinstance(ulf, str):
         return Node(ulf.lower().replace("| ", "|", 1))
     first, *rest = ulf
@@ -52,41 +54,36 @@ def score(predicted: Sequence[Ulf | None], gold: Sequence[Ulf], strict: bool = T
     """
     if len(predicted) != len(gold) or not gold:
         raise DrsparseError(f"there are {len(predicted):,} predictions for {len(gold):,} gold ULFs")
-    tallies, orders = [], [[0, 0] for _ in SEMBLEU_WEIGHTS]
-    lengths = [0, 0]
+    tallies, sembleu = [], _SemBleu()
     for ours, theirs in zip(predicted, gold, strict=True):
-        graphs = (None if ours is None else to_graph(ours)), to_graph(theirs)
-        ill_formed = ours is None or (graphs[0] != graphs[1] and bool(check(ours)))
-        counts = not (strict and ill_formed)
-        facts = [_facts(graph) if graph else [] for graph in graphs]
-        best = match(facts[0] if counts else [], facts[1])
-        sizes = len(facts[0]), len(facts[1])
-        tallies.append(Tally(best.matched, *sizes, best.bound - best.matched, ill_formed))
-        nodes = [graph.nodes() if graph else [] for graph in graphs]
-        for side in (0, 1):
-            lengths[side] += max(2 * len(nodes[side]) - 1, 0)
-        for size, order in enumerate(orders, 1):
-            mine, wanted = (
-                collections.Counter(path for node in side for path in _paths(node, size))
-                for side in nodes
-            )
-            order[0] += (mine & wanted).total() * counts
-            order[1] += mine.total()
+        graph, gold_graph = (None if ours is None else to_graph(ours)), to_graph(theirs)
+        ill_formed = ours is None or (graph != gold_graph and bool(check(ours)))
+        can_match = not (strict and ill_formed)
+        facts, gold_facts = _facts(graph) if graph else [], _facts(gold_graph)
+        best = match(facts if can_match else [], gold_facts)
+        gap = best.bound - best.matched
+        tallies.append(Tally(best.matched, len(facts), len(gold_facts), gap, ill_formed))
+        sembleu.add(graph.nodes() if graph else [], gold_graph.nodes(), can_match)
     totals = add_up(tallies, f"el-smatch|ill-typed:{'wrong' if strict else 'scored'}", macro=False)
-    return Score(totals.f1, _bleu(orders, *lengths), totals)
+    return Score(totals.f1, sembleu.score(), totals)
 
 
 def score_conclusions(pairs: Iterable[tuple[Iterable[Ulf], Iterable[Ulf]]]) -> Tally:
-    """Counts whole conclusions, given each sentence's predicted and gold ones.
+    """Returns how many conclusions match exactly, given each sentence's predicted and gold ones.
 
-    Two that differ only in where their modifiers stand are the same.
+    Two conclusions that differ only in where their modifiers stand count as the same.
     """
-    sets = [[{canonical(normalise(ulf)) for ulf in side} for side in pair] for pair in pairs]
-    predicted, gold = (sum(len(pair[side]) for pair in sets) for side in (0, 1))
-    return Tally(sum(len(ours & theirs) for ours, theirs in sets), predicted, gold)
+    matched = predicted = gold = 0
+    for pair in pairs:
+        ours, theirs = ({canonical(normalise(ulf)) for ulf in side} for side in pair)
+        matched += len(ours & theirs)
+        predicted += len(ours)
+        gold += len(theirs)
+    return Tally(matched, predicted, gold)
 
 
 def _facts(graph: Node) -> list[Fact]:
+    """Returns a graph's Smatch triples, in the form that `match` takes."""
     facts: list[Fact] = [((None, "TOP", graph.label), ("n",))]
     pending = [("n", graph)]
     for name, node in pending:
@@ -99,6 +96,7 @@ def _facts(graph: Node) -> list[Fact]:
 
 
 def _paths(node: Node, size: int) -> Iterator[tuple[str, ...]]:
+    """Yields the labels and roles along each path of `size` nodes that starts at a node."""
     if size == 1:
         yield (node.label,)
         return
@@ -106,12 +104,34 @@ def _paths(node: Node, size: int) -> Iterator[tuple[str, ...]]:
         yield from ((node.label, role, *path) for path in _paths(child, size - 1))
 
 
-def _bleu(orders: list[list[int]], length: int, gold_length: int) -> float:
-    if not orders[0][0]:
-        return 0.0
-    total, smoothed = min(0.0, 1 - gold_length / length), 1.0
-    for weight, (matched, predicted) in zip(SEMBLEU_WEIGHTS, orders, strict=True):
-        if predicted:
-            smoothed /= 1 if matched else 2
-            total += weight * math.log((matched or smoothed) / predicted)
-    return math.exp(total)
+class _SemBleu:
+    """Adds up SemBLEU's counts over a corpus. Its n-grams are paths of n nodes."""
+
+    def __init__(self) -> None:
+        self._matched = collections.Counter[int]()  # Paths, by their number of nodes.
+        self._predicted = collections.Counter[int]()
+        self._length = self._gold_length = 0  # Nodes and edges.
+
+    def add(self, nodes: list[Node], gold_nodes: list[Node], can_match: bool) -> None:
+        self._length += max(2 * len(nodes) - 1, 0)
+        self._gold_length += 2 * len(gold_nodes) - 1
+        for size in range(1, len(SEMBLEU_WEIGHTS) + 1):
+            ours, theirs = (
+                collections.Counter(path for node in side for path in _paths(node, size))
+                for side in (nodes, gold_nodes)
+            )
+            self._matched[size] += (ours & theirs).total() * can_match
+            self._predicted[size] += ours.total()
+
+    def score(self) -> float:
+        """Returns BLEU, with its brevity penalty, and exponential smoothing of any zero count."""
+        if not self._matched[1]:
+            return 0.0
+        total, smoothed = min(0.0, 1 - self._gold_length / self._length), 1.0
+        for size, weight in enumerate(SEMBLEU_WEIGHTS, 1):
+            if self._predicted[size]:
+                smoothed /= 1 if self._matched[size] else 2
+                total += weight * math.log(
+                    (self._matched[size] or smoothed) / self._predicted[size]
+                )
+        return math.exp(total)

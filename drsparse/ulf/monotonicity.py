@@ -20,7 +20,12 @@ _OPAQUE = {"K", "KA", "KE", "THAT", "QUOTE", "MODN", "MN", "MA", "ASIDE", "POSS"
 
 
 class Taxonomy(NamedTuple):
-    """Pairs of an individual and its noun, and of a noun and a more general one."""
+    """What the monotone rule knows.
+
+    Attributes:
+        instances: Pairs of an individual and a noun that it falls under.
+        hyponyms: Pairs of a noun and a more general one.
+    """
 
     instances: list[tuple[Ulf, Ulf]]
     hyponyms: list[tuple[Ulf, Ulf]]

@@ -26,4 +26,5 @@ class UlfParser(TextParser[Ulf]):
         return super().refusal(text) or self.language_fault(text)
 
     @abc.abstractmethod
-    def _parse(self, texts: Sequence[str]) -> list[Ulf]: ...
+    def _parse(self, texts: Sequence[str]) -> list[Ulf]:
+        """Returns the ULF of each text. It need not be well-typed, since `stream` mends it."""

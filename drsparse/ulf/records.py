@@ -19,10 +19,13 @@ _COLUMNS = (("text", "ulf"), ("sentence", "ulf"))
 
 
 class Record(NamedTuple):
-    """A ULF, the text that it was read from, and the line of the file that this starts on.
+    """One ULF of a file, with where it was read.
 
     Attributes:
+        source: The text of the ULF.
+        line: The line of the file on which that starts.
         error: Why it could not be read, in which case `ulf` is `None`.
+        sentence: Its English, if the file gives that.
     """
 
     ulf: Ulf | None
@@ -34,7 +37,7 @@ class Record(NamedTuple):
     id: str | None = None
 
     def faults(self, restore: bool = True) -> list[DrsparseError]:
-        """Returns why it is unreadable, or an error that underlines each faulty subtree."""
+        """Returns the error that made it unreadable, or else one for each type error."""
         if self.error:
             return [self.error]
         faults = check(self.ulf or "", restore)
@@ -45,6 +48,7 @@ class Record(NamedTuple):
         ]
 
     def placed(self, error: DrsparseError) -> DrsparseError:
+        """Returns an error whose line counts within `source`, given its place in the file."""
         error.line = (error.line or 1) + self.line - 1
         return error.at(self.path)
 
@@ -52,7 +56,10 @@ class Record(NamedTuple):
 def read_records(
     path: str | os.PathLike[str], lenient: bool = False, reading: Reading | None = None
 ) -> list[Record]:
-    """Reads a file, or standard input for `-`. Unless `lenient`, an unreadable ULF raises."""
+    """Returns the records of a file, or of standard input for `-`.
+
+    An unreadable ULF raises, unless `lenient`, in which case its record has the error.
+    """
     name, text = display_name(path), read_text(path)
     if records := [_read(record, lenient) for record in _unread(text, name, reading or Reading())]:
         return records
@@ -65,10 +72,12 @@ def read_file(path: str | os.PathLike[str]) -> list[Ulf]:
 
 
 def from_argument(text: str, number: int, lenient: bool) -> Record:
+    """Returns the record of the ULF in a command's `number`th argument."""
     return _read(Record(None, text, f"<argument {number}>"), lenient)
 
 
 def _unread(text: str, name: str, reading: Reading) -> Iterable[Record]:
+    """Cuts a file into records, whichever layout it has. Their ULFs are not read yet."""
     if re.match(r"\s*\[(?!\s*\{)", text):
         return _from_json(text, name)
     is_plain = reading == Reading() and text.lstrip().startswith("(")
@@ -94,7 +103,10 @@ def _read(record: Record, lenient: bool) -> Record:
 
 
 def _from_text(text: str, name: str) -> Iterator[Record]:
-    """A ULF goes on while its brackets are open and its lines are indented further."""
+    """Yields the records of a plain file, in which each ULF starts a line.
+
+    A ULF continues while its brackets are open and its lines are indented further than its first.
+    """
     lines = ["" if line.lstrip()[:1] in "#;" else line for line in text.split("\n")]
     starts: list[int] = []
     margin = depth = 0

@@ -15,12 +15,12 @@ from drsparse.ulf.trees import (
     Ulf,
     at,
     atoms,
-    group,
     put,
     replace,
     rewrite,
     suffix,
     walk,
+    without,
 )
 
 MAX_FLOATERS, MAX_COPIES = 60, 2048
@@ -30,10 +30,12 @@ _is_variable = re.compile(r"[xyz]\d*").fullmatch
 
 
 def readings(ulf: Ulf) -> Iterator[Ulf]:
-    """Yields every reading. The first has tense widest, and then keeps to the surface order.
+    """Yields each scoped reading of a ULF.
 
     Determiner phrases, tense, coordinators and one-word sentence operators float to the front of
-    their clause. Only a determiner phrase that is not `STRONG` can go further.
+    their clause, in every order. Only a determiner phrase that is not `STRONG` can leave its
+    clause. In the first reading, tense has the widest scope, and the rest follow the order of the
+    words.
 
     >>> next(readings((("the.d", "boy.n"), ("past", "go.v"))))
     ('past', ('the.d', 'x', ('x', 'boy.n'), ('x', 'go.v')))
@@ -55,7 +57,10 @@ def readings(ulf: Ulf) -> Iterator[Ulf]:
 
 
 def _scoped(clause: Ulf, bound: frozenset[str]) -> Iterator[Ulf]:
-    """Chooses what has the widest scope, and goes on with the rest."""
+    """Yields the readings of a clause, giving each scoping item the widest scope in turn.
+
+    `bound` has the variables that are bound further out.
+    """
     if isinstance(clause, str):
         yield clause
         return
@@ -71,11 +76,10 @@ def _scoped(clause: Ulf, bound: frozenset[str]) -> Iterator[Ulf]:
 
 
 def _floated(clause: Ulf, path: Path, bound: frozenset[str]) -> Iterator[Ulf]:
+    """Yields the readings of a clause in which the item at `path` has the widest scope."""
     node = at(clause, path)
     if isinstance(node, str):
-        parent = at(clause, path[:-1])
-        rest = put(clause, path[:-1], group(*parent[: path[-1]], *parent[path[-1] + 1 :]))
-        yield from ((node, body) for body in _scoped(rest, bound))
+        yield from ((node, body) for body in _scoped(without(clause, path), bound))
     elif _is_tensed(node):
         yield from ((node[0], body) for body in _scoped(put(clause, path, node[1]), bound))
     elif _is_coordination(node):
@@ -92,7 +96,10 @@ def _floated(clause: Ulf, path: Path, bound: frozenset[str]) -> Iterator[Ulf]:
 def _floaters(
     node: Ulf, path: Path, bound: frozenset[str], own: bool
 ) -> Iterator[tuple[Path, bool]]:
-    """Yields what may float out of a subtree, and whether it belongs to the clause itself."""
+    """Yields the path of each item that may float out of a subtree, and whether it is `own`.
+
+    An own item belongs to the clause that is being scoped, and not to a subordinate one.
+    """
     if isinstance(node, str):
         if own and atom_class(node) == "F":
             yield path, True
@@ -115,7 +122,7 @@ def _floaters(
 
 
 def _inside(node: Ulf, bound: frozenset[str]) -> Iterator[Ulf]:
-    """Scopes the subordinate clauses of a subtree."""
+    """Yields each way to scope the subordinate clauses of a subtree."""
     if isinstance(node, str) or node[0] == '|"|':
         return iter([node])
     return _each(list(node), _clauses(node), bound | {str(node[1])} if node[0] == LAMBDA else bound)
@@ -124,7 +131,11 @@ def _inside(node: Ulf, bound: frozenset[str]) -> Iterator[Ulf]:
 def _each(
     items: list[Ulf], clauses: list[bool], bound: frozenset[str]
 ) -> Iterator[tuple[Ulf, ...]]:
-    """A product that starts before its factors are all known, for they may be vast."""
+    """Yields each combination of the items' readings. `clauses` says which items are clauses.
+
+    Unlike `itertools.product`, it does not list every item's readings first, as there may be too
+    many.
+    """
     if len(items) == 1:
         return ((one,) for one in (_scoped if clauses[0] else _inside)(items[0], bound))
     half = len(items) // 2
@@ -156,6 +167,7 @@ def _is_sentence(node: Ulf) -> bool:
 
 
 def _free(node: Ulf) -> set[str]:
+    """Returns the variables of a subtree that no λ in it binds."""
     if isinstance(node, str):
         return {node} if _is_variable(node) else set()
     names = set(itertools.chain.from_iterable(map(_free, node)))

@@ -12,11 +12,11 @@ from drsparse.ulf.trees import Path, Ulf, atoms, put, suffix
 
 _CLASSES = ("T", "N", "A", "P", "V", "Vt", "MV", "F", "ARG", "St")
 _LONGEST = 12  # In words.
-_SECOND_SWAP = 0.5
+_ANOTHER_SWAP = 0.5  # The probability of one more swap, after each.
 
 
 class _Site(NamedTuple):
-    """A phrase. Another with the same key can stand in its place."""
+    """A phrase of a sentence with its ULF. Two that have the same `key` can replace each other."""
 
     key: Hashable
     path: Path
@@ -27,6 +27,8 @@ class _Site(NamedTuple):
 
 
 class Splicer:
+    """Augments a corpus of sentences and ULFs, by swapping phrases between them."""
+
     def __init__(self, pairs: Iterable[tuple[str, Ulf]]) -> None:
         self._sites = {pair: list(_sites(*pair)) for pair in pairs}
         self._donors: dict[Hashable, list[_Site]] = collections.defaultdict(list)
@@ -34,15 +36,18 @@ class Splicer:
             for site in sites:
                 self._donors[site.key].append(site)
 
-    def splice(self, text: str, ulf: Ulf, chance: random.Random) -> tuple[str, Ulf]:
-        """Returns one of the splicer's own pairs with some phrases swapped, from right to left."""
+    def splice(self, text: str, ulf: Ulf, rng: random.Random) -> tuple[str, Ulf]:
+        """Returns a sentence and its ULF with one or more phrases replaced by random others.
+
+        The pair must be one of those that the splicer was made from.
+        """
         words, sites = split_words(text), self._sites[text, ulf]
         chosen: list[_Site] = []
-        while sites and (not chosen or chance.random() < _SECOND_SWAP):
-            chosen.append(last := chance.choice(sites))
+        while sites and (not chosen or rng.random() < _ANOTHER_SWAP):
+            chosen.append(last := rng.choice(sites))
             sites = [site for site in sites if site.end <= last.start or site.start >= last.end]
         for site in sorted(chosen, key=lambda site: -site.start):
-            donor = chance.choice(self._donors[site.key])
+            donor = rng.choice(self._donors[site.key])
             words[site.start : site.end] = donor.words
             ulf = put(ulf, site.path, donor.ulf)
         text = " ".join(words)
@@ -50,24 +55,29 @@ class Splicer:
 
 
 def _sites(text: str, ulf: Ulf) -> Iterator[_Site]:
+    """Yields the phrases of a pair that can be swapped."""
     words, nodes = split_words(text), dict(typed(ulf).walk())
     links = align(words, ulf)
     for path, (start, end) in spans(links).items():
         node, own = nodes.get(path), words[start:end]
         if not (path and node and end - start <= _LONGEST and _stands_alone(node)):
             continue
-        first = nodes.get(links[start][0], node).ulf
+        first = nodes.get(links[start].path, node).ulf
         if start == 0 and first != "i.pro" and first[0] != "|":
             own[0] = own[0].lower()
         if own[0][0].isalnum():
             operator = nodes[path[:-1]].children[0]
             context = operator.ulf if not (operator.children or suffix(operator.ulf)) else None
-            shape = _shape(node, own[0].lower(), links[start][1], path)
+            shape = _shape(node, own[0].lower(), links[start].stem, path)
             yield _Site((node.kind, context, shape), path, start, end, own, node.ulf)
 
 
 def _stands_alone(node: Typed) -> bool:
-    """Whether a subtree has no hole or relativiser that is bound outside it, nor lacks a word."""
+    """Tells whether a subtree can move to another sentence.
+
+    It cannot if it has a hole or a relativiser that is bound outside it, or if one of its atoms may
+    be expressed by a word outside its span.
+    """
     inside = atoms(node.ulf)
     return (
         node.kind in _CLASSES
@@ -80,7 +90,7 @@ def _stands_alone(node: Typed) -> bool:
 
 
 def _shape(node: Typed, word: str, stem: str, path: Path) -> Hashable:
-    """Returns what a phrase's place asks of it besides its class, such as a verb's form."""
+    """Returns what must match, besides the class, for phrases to be swapped: a verb's form, say."""
     if word in ("who", "what", "which", "where", "when", "why", "how", "whose"):
         return "wh", path[-1]
     match node.kind:

@@ -24,7 +24,7 @@ class Atom(NamedTuple):
 
 @functools.lru_cache(maxsize=1 << 16)
 def parts(atom: str) -> Atom:
-    """Takes an atom apart.
+    """Returns an atom's stem, its suffix, and whether it stands between bars as a name does.
 
     >>> parts("go_out.v")[:2], parts("| Red Cross.N|"), parts("|Mt. Fuji|").stem
     (('go_out', 'v'), Atom(stem='Red Cross', suffix='n', barred=True), 'Mt. Fuji')
@@ -52,10 +52,12 @@ def walk(ulf: Ulf, path: Path = ()) -> Iterator[tuple[Path, Ulf]]:
 
 
 def atoms(ulf: Ulf) -> list[str]:
+    """Returns a ULF's atoms from left to right."""
     return [ulf] if isinstance(ulf, str) else [atom for child in ulf for atom in atoms(child)]
 
 
 def at(ulf: Ulf, path: Path) -> Ulf:
+    """Returns the subtree at a path, which is the index of a child at each level."""
     for index in path:
         ulf = ulf[index]
     return ulf
@@ -68,17 +70,24 @@ def put(ulf: Ulf, path: Path, new: Ulf) -> Ulf:
     return (*ulf[: path[0]], put(ulf[path[0]], path[1:], new), *ulf[path[0] + 1 :])
 
 
+def without(ulf: Ulf, path: Path) -> Ulf:
+    """Returns `ulf` without the subtree at `path`. A list left with one item becomes that item."""
+    parent = at(ulf, path[:-1])
+    return put(ulf, path[:-1], group(*parent[: path[-1]], *parent[path[-1] + 1 :]))
+
+
 def rewrite(ulf: Ulf, change: Callable[[Ulf], Ulf]) -> Ulf:
     """Applies `change` to every subtree, innermost first."""
     return change(ulf if isinstance(ulf, str) else tuple(rewrite(c, change) for c in ulf))
 
 
 def replace(ulf: Ulf, old: Ulf, new: Ulf) -> Ulf:
+    """Returns `ulf` with `new` in place of each subtree that equals `old`."""
     return rewrite(ulf, lambda node: new if node == old else node)
 
 
 def group(*items: Ulf) -> Ulf:
-    """Returns a list of the items, or the only one."""
+    """Returns a list of the items, or the item itself if there is only one."""
     return items[0] if len(items) == 1 else items
 
 

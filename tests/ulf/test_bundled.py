@@ -28,7 +28,7 @@ def test_the_grammar_is_learned_from_those_sentences_alone(records):
     """If this fails, learn the grammar again, as data/ulf/README.md says."""
     derivations = [derive(record.sentence, record.ulf) for record in records]
     stored = storage.read(BUNDLED)
-    assert set(stored.lexicon.sightings) == set(learning.learn_lexicon(derivations).sightings)
+    assert set(stored.lexicon.observations) == set(learning.learn_lexicon(derivations).observations)
     assert stored.priors == pytest.approx(learning.label_priors(derivations), abs=1e-4)
 
 
@@ -51,7 +51,8 @@ def test_no_sentence_is_in_the_public_corpus_or_close_to_one_there(records, corp
 def test_it_parses_the_public_dev_set_well(corpora):
     dev = read_records(corpora / "ulf/dev.json")
     score = ulf.score(ulf.load().parse([r.sentence for r in dev]), [r.ulf for r in dev])
-    assert score.el_smatch >= 0.76
+    assert score.el_smatch >= 0.805
+    assert score.sembleu >= 0.675
     assert score.totals.ill_formed == 0
 
 

@@ -63,8 +63,8 @@ def test_dropped_shifters_are_restored():
 def test_the_corpus_is_accepted_but_not_without_its_shifters(gold):
     accepted = [tree for tree in gold if not ulf.check(tree)]
     damaged = list(filter(None, map(without_first_shifter, accepted)))
-    assert len(accepted) >= 0.96 * len(gold)
-    assert sum(bool(ulf.check(tree, restore=False)) for tree in damaged) >= 0.65 * len(damaged)
+    assert len(accepted) >= 0.975 * len(gold)
+    assert sum(bool(ulf.check(tree, restore=False)) for tree in damaged) >= 0.665 * len(damaged)
 
 
 def test_the_typer_tells_stems_from_names():
@@ -78,7 +78,7 @@ def test_the_typer_tells_stems_from_names():
 
 def test_the_corpus_comes_back_from_its_tokens(gold):
     covered = [(tree, tokens) for tree in gold if (tokens := to_tokens(tree))]
-    assert len(covered) > 0.9 * len(gold)
+    assert len(covered) > 0.93 * len(gold)
     for tree, tokens in covered:
         back = from_term(from_tokens(tokens, ULF_GRAMMAR), " ".join(atoms(tree)))
         assert canonical(back) == canonical(tree)

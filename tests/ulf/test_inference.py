@@ -1,9 +1,14 @@
 import json
+import re
+import subprocess
+import sys
 
 import pytest
+import sacrebleu
 
 from drsparse import ulf
 from drsparse.ulf.metrics import score_conclusions
+from drsparse.ulf.records import read_records
 
 QUIT = "(to (quit.v (ka smoke.v)))"
 PAY = "(pay_off.v (your.d debt.n))"
@@ -86,6 +91,41 @@ def test_exactly_these_conclusions_follow(text, conclusions):
     assert english(text) == conclusions
 
 
+@pytest.mark.parametrize(
+    ("text", "conclusions"),
+    [
+        (
+            "((the.d (plur guard.n)) ((past neglect.v) (to (lock.v (the.d gate.n)))))",
+            ["The guards did not lock the gate."],
+        ),
+        (
+            "(we.pro ((past do.aux-s) not (hesitate.v (to (ring.v her.pro)))))",
+            ["We rang her."],
+        ),
+        ("(we.pro ((past hesitate.v) (to (ring.v her.pro))))", []),
+        ("(they.pro ((past compel.v) us.pro (to swear.v)))", ["We swore."]),
+        ("(they.pro ((past do.aux-s) not (compel.v us.pro (to swear.v))))", []),
+        ("(|Ida| ((past forget.v) (ka (lock.v it.pro))))", []),
+        (
+            "(|Ida| ((pres do.aux-s) not (regret.v (that (we.pro (past win.v))))))",
+            ["We won."],
+        ),
+        ("(|Ida| ((pres suspect.v) (that (we.pro (past win.v)))))", []),
+        (
+            "((if.ps (nobody.pro ((cf perf) call.v))) (she.pro ((cf will.aux-s) (perf sleep.v))))",
+            ["Somebody called.", "She did not sleep."],
+        ),
+        (
+            "(((pres will.aux-s) somebody.pro (feed.v (the.d goat.n))) ?)",
+            ["I want somebody to feed the goat.", "I expect that somebody feeds the goat."],
+        ),
+        ("(|Ida| ((past do.aux-s) not (claim.v (that (we.pro (past win.v))))))", []),
+    ],
+)
+def test_the_rules_carry_over_to_other_verbs_subjects_and_polarities(text, conclusions):
+    assert english(text) == conclusions
+
+
 def test_a_relative_clause_keeps_its_word_order():
     car = "(the.d (n+preds car.n (sub that.rel (you.pro ((past buy.v) *h)))))"
     assert english(f"(i.pro ((past manage.v) (to (sell.v {car}))))") == [
@@ -138,8 +178,8 @@ def test_the_pilot_inferences_are_mostly_found(corpora):
         )
         for row in rows
     )
-    assert tally.precision >= 0.7
-    assert tally.recall >= 0.6
+    assert tally.precision >= 0.885
+    assert tally.recall >= 0.87
 
 
 @pytest.mark.parametrize(
@@ -161,6 +201,47 @@ def test_the_pilot_inferences_are_mostly_found(corpora):
 )
 def test_english_inflects_and_drops_what_is_silent(text, sentence):
     assert ulf.to_english(ulf.read(text)) == sentence
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("(she.pro (past lie.v))", "She lied."),
+        ("(she.pro ((past lie.v) (adv-a (about.p it.pro))))", "She lied about it."),
+        ("(she.pro ((past lie.v) (to.p-arg (the.d (old.a man.n)))))", "She lied to the old man."),
+        (
+            "(there.pro ((pres be.v) (a.d (n+preds man.n (who.rel (past lie.v))))))",
+            "There is a man who lied.",
+        ),
+        ("(she.pro ((past lie.v) (adv-e (on.p (the.d sofa.n)))))", "She lay on the sofa."),
+        ("(she.pro ((pres perf) (lie.v awake.a)))", "She has lain awake."),
+        ("(she.pro (past lie_down.v))", "She lay down."),
+        ("(here.adv-e (she.pro (past lie.v)))", "Here she lay."),
+        ("(she.pro ((pres prog) (lie.v down.adv-a)))", "She is lying down."),
+        ("(it.pro ((pres prog) sting.v))", "It is stinging."),
+        ("(she.pro (past (pasv wake.v)))", "She was woken."),
+        ("(she.pro ((past can.v) (k (plur peach.n))))", "She canned peaches."),
+        ("(she.pro ((pres zorbify.v) (k (plur snix.n))))", "She zorbifies snixes."),
+        ("(she.pro ((past see.v) (two.d (plur |F-14.N|))))", "She saw two F-14s."),
+    ],
+)
+def test_english_has_the_right_form_of_an_ambiguous_unknown_or_capitalised_word(text, sentence):
+    assert ulf.to_english(ulf.read(text)) == sentence
+
+
+def test_english_is_close_to_the_corpus_s_own_sentences(corpora):
+    def words(text):
+        return " ".join(re.findall(r"\w+", text.lower()))
+
+    dev = read_records(corpora / "ulf/dev.json")
+    ours, theirs = [words(ulf.to_english(r.ulf)) for r in dev], [words(r.sentence) for r in dev]
+    assert sacrebleu.corpus_bleu(ours, [theirs], tokenize="none").score >= 85
+
+
+def test_english_does_not_wait_for_spacy_to_be_imported():
+    code = "import sys, drsparse.ulf as u; u.to_english(('past', 'go.v')); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert {"spacy", "lemminflect"}.isdisjoint(done.stdout.split())
 
 
 def test_needless_brackets_change_no_conclusion():

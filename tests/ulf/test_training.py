@@ -47,8 +47,8 @@ def test_a_spliced_ulf_still_says_its_sentence(tiny_corpus):
         return [{"likes": "like", "an": "a"}.get(word, word) for word in split_words(text.lower())]
 
     pairs = [(record.sentence, record.ulf) for record in read_records(tiny_corpus / "train.json")]
-    splicer, chance = Splicer(pairs), random.Random(0)
-    spliced = {splicer.splice(*pair, chance) for pair in pairs * 20}
+    splicer, rng = Splicer(pairs), random.Random(0)
+    spliced = {splicer.splice(*pair, rng) for pair in pairs * 20}
     assert len(spliced) > 30
     for text, tree in spliced:
         assert not ulf.check(tree)

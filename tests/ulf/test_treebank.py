@@ -71,8 +71,8 @@ def test_the_pcfg_parses_short_dev_sentences_well(corpora):
     parser = ulf.GrammarParser.learn(pairs(corpora / "ulf/train.json"), "pcfg")
     texts, gold = zip(*(p for p in pairs(corpora / "ulf/dev.json") if len(p[0]) < 40), strict=True)
     score = ulf.score(parser.parse(texts), gold)
-    assert score.el_smatch > 0.8
-    assert score.sembleu > 0.65
+    assert score.el_smatch > 0.85
+    assert score.sembleu > 0.755
 
 
 @pytest.mark.parametrize(

@@ -13,18 +13,21 @@ from drsparse.ulf.trees import TENSES, Path, Ulf, atoms, put, rewrite
 
 MAX_WORDS = 250  # In a text to learn from. Aligning it takes their square.
 TOP = "TOP"
-WORD = "="  # Starts a terminal.
-SLOT = "#"  # Starts the place of a non-terminal in a template, which its number follows.
+WORD = "="  # The prefix of a terminal, as in `=the`.
+SLOT = "#"  # The prefix of a slot in a template: `#0` takes the ULF of the first non-terminal.
 TAG = WORD + ".?"  # The terminal for any question tag.
 # A word of these classes goes wherever a phrase does, so the two share their rules.
 _SHARED = ("T", "F", "MV", "A", "DET")
 
 
 class Rule(NamedTuple):
-    """A label, what it spans in the order of the words, and its ULF.
+    """A synchronous rule, which derives some words and their ULF together.
 
-    Silent operators are part of the template, whose slots may come in any order. With no
-    `items`, the rule hands over to the lexicon.
+    Attributes:
+        label: The non-terminal on its left.
+        items: Its terminals and non-terminals, in the order of the words. A rule with none takes
+            its words and its ULF from the lexicon.
+        template: Its ULF, with any silent operators, and a slot for each non-terminal in any order.
     """
 
     label: str
@@ -47,28 +50,32 @@ class Step(NamedTuple):
 
 
 def fill(template: Ulf, values: Sequence[Ulf]) -> Ulf:
+    """Returns a template with the nth of `values` in its slot `#n`."""
     return rewrite(template, lambda node: values[int(str(node)[1:])] if node[0] == SLOT else node)
 
 
 def derive(text: str, ulf: Ulf) -> Step | None:
-    """Returns the derivation of a pair, unless its ULF is ill-typed or none of it is heard."""
+    """Returns the derivation of a sentence and its ULF.
+
+    It returns `None` if the ULF is ill-typed, or if no word can be aligned with it.
+    """
     tree, words = typed(restore_shifters(ulf)), words_of(text)
     if len(words) > MAX_WORDS:
         raise LimitError(f"{text[:30]!r}... has over {MAX_WORDS} words; give single sentences")
     links = align(words, tree.ulf)
     if tree.kind == UNKNOWN or not links or any(atom[0] == SLOT for atom in atoms(ulf)):
         return None
-    heard = spans(links)
-    marks = context_marks(tree, heard)
+    aligned = spans(links)
+    marks = context_marks(tree, aligned)
 
     def step(node: Typed, path: Path, above: str) -> Step:
-        start, end = heard[path]
+        start, end = aligned[path]
         label = label_of(node, words[start].lower(), marks.get(path, ""))
         label += "'" * (label == above)
         if _is_leaf(node):
             label += "." * (node.kind not in _SHARED)
             return Step(Rule(label), (), tuple(words[start:end]), node.ulf)
-        below = list(_frontier(node, path, heard))
+        below = list(_frontier(node, path, aligned))
         if node.ulf[1:] == (".?",) and [inner for inner, _ in below[:1]] == [(*path, 0)]:
             clause = step(node.children[0], (*path, 0), "")
             if is_question_tag(words[start + len(clause.words) : end]):
@@ -79,13 +86,14 @@ def derive(text: str, ulf: Ulf) -> Step | None:
     def cut(
         label: str, node: Typed, path: Path, below: list[tuple[Path, Typed]], start: int, end: int
     ) -> Step:
+        """Returns the step whose non-terminals are the subtrees `below`, and the rest terminals."""
         items, children, template, place = list[str](), list[Step](), node.ulf, start
-        for inner, child in sorted(below, key=lambda pair: heard[pair[0]]):
-            items += [WORD + word.lower() for word in words[place : heard[inner][0]]]
+        for inner, child in sorted(below, key=lambda pair: aligned[pair[0]]):
+            items += [WORD + word.lower() for word in words[place : aligned[inner][0]]]
             template = put(template, inner[len(path) :], f"{SLOT}{len(children)}")
-            children.append(step(child, inner, label if heard[inner] == (start, end) else ""))
+            children.append(step(child, inner, label if aligned[inner] == (start, end) else ""))
             items.append(children[-1].rule.label)
-            place = heard[inner][1]
+            place = aligned[inner][1]
         items += [WORD + word.lower() for word in words[place:end]]
         rule = Rule(label, tuple(items), template)
         return Step(rule, tuple(children), tuple(words[start:end]), node.ulf)
@@ -102,11 +110,11 @@ def _is_leaf(node: Typed) -> bool:
 
 
 def _frontier(
-    node: Typed, path: Path, heard: dict[Path, tuple[int, int]]
+    node: Typed, path: Path, aligned: dict[Path, tuple[int, int]]
 ) -> Iterator[tuple[Path, Typed]]:
     """Yields the highest subtrees that have an unbroken stretch of words to themselves."""
     for index, child in enumerate(node.children):
-        if (inner := (*path, index)) in heard and child.kind in NAMES:
+        if (inner := (*path, index)) in aligned and child.kind in NAMES:
             yield inner, child
         else:
-            yield from _frontier(child, inner, heard)
+            yield from _frontier(child, inner, aligned)

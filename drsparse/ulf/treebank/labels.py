@@ -23,30 +23,35 @@ _BE = {
 }
 
 
-def context_marks(tree: Typed, heard: Container[Path]) -> dict[Path, str]:
-    """Returns a mark for each subtree whose place is not open to all others of its class.
+def context_marks(tree: Typed, aligned: Container[Path]) -> dict[Path, str]:
+    """Returns a mark for each subtree whose context admits only some phrases of its class.
+
+    For example, the verb after a perfect is marked as a participle.
 
     Args:
         tree: A whole ULF.
-        heard: The paths of the subtrees that some word says.
+        aligned: The paths of the subtrees that are aligned with some words.
     """
     marks: dict[Path, str] = {}
-    unspoken = [path for path, node in tree.walk() if node.ulf == "you.pro" and path not in heard]
+    unspoken = [path for path, node in tree.walk() if node.ulf == "you.pro" and path not in aligned]
     for path, node in tree.walk():
         lacks_subject = node.kind == "St" and any(you[: len(path)] == path for you in unspoken)
         if lacks_subject and "!" not in atoms(node.ulf):
             marks[path] = "imperative"
         for index, child in enumerate(node.children):
-            if mark := _child_mark(node, marks.get(path), child, (*path, index, 0) in heard):
+            if mark := _child_mark(node, marks.get(path), child, (*path, index, 0) in aligned):
                 marks[*path, index] = mark
     return marks
 
 
-def _child_mark(parent: Typed, mark: str | None, child: Typed, starts_aloud: bool) -> str | None:
+def _child_mark(
+    parent: Typed, mark: str | None, child: Typed, starts_with_word: bool
+) -> str | None:
+    """Returns the mark that a child gets from its parent, which itself has `mark`."""
     head = parent.ulf[0]
     if head == "np+preds" and child is parent.children[1] and suffix(child.ulf) == "pro":
         return HOST
-    is_bare = child.kind == "A" or (child.ulf[0] in ("during.p", "=") and not starts_aloud)
+    is_bare = child.kind == "A" or (child.ulf[0] in ("during.p", "=") and not starts_with_word)
     if head in _ADVERB_MAKERS and is_bare:
         return ADVERBIAL
     if mark == ADVERBIAL and child.kind in ("T", "N", "A") and head != "mod-n":
@@ -72,6 +77,7 @@ def label_of(node: Typed, word: str, mark: str = "") -> str:
 
 
 def _head_marks(node: Typed, word: str) -> list[str]:
+    """Returns the refinements of a label that follow from the phrase's first atom and word."""
     inside = atoms(node.ulf)
     first = next((a for a in inside if a not in (*TENSES, *_ADVERB_MAKERS)), inside[0])
     stem, tag, _ = parts(first)
@@ -100,6 +106,7 @@ def _head_marks(node: Typed, word: str) -> list[str]:
 
 
 def _sentence_marks(node: Typed, word: str) -> list[str]:
+    """Returns a tensed sentence's mood, or whether it starts with a wh-word and is inverted."""
     if mood := [str(item) for item in node.ulf if item in ("?", ".?", "!", *_UTTERANCES)]:
         return mood[:1]
     clauses = [child for child in node.children if child.kind == "St"]

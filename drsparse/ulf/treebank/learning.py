@@ -9,33 +9,42 @@ from typing import NamedTuple
 import numpy as np
 
 from drsparse.ulf.treebank.derivations import SLOT, WORD, Rule, Step, fill
-from drsparse.ulf.treebank.lexicon import Lexicon, Sighting
+from drsparse.ulf.treebank.lexicon import Lexicon, Observation
 from drsparse.ulf.trees import Ulf
 
 _LARGEST = 4  # How many of the smallest rules a fragment may be made of.
 _WIDEST = 20  # A rule with more parts starts no fragment but itself, for it would start too many.
-_SIZE_PRIOR = 0.5  # The factor by which each of them lowers a fragment's prior.
-_ROUNDS = 4
+_SIZE_PRIOR = 0.5  # The factor by which each rule in a fragment lowers its prior.
+_ROUNDS = 4  # Of EM.
 _NO_COMMA = -5.0  # The cost of using a rule without its commas.
 _PRUNED = -15.0  # The log probability of a reading that the lexicon finds too unlikely to list.
 
 
 class _Fragment(NamedTuple):
+    """One or more connected steps of a derivation, as a single rule.
+
+    Attributes:
+        frontier: The steps below it, which fill its non-terminals.
+        size: How many of the smallest rules it is made of.
+    """
+
     rule: Rule
     frontier: tuple[Step, ...]
     size: int
 
 
 def learn_lexicon(derivations: Sequence[Step]) -> Lexicon:
+    """Returns the lexicon of the leaves of some derivations."""
     counts = collections.Counter[tuple[str, str, Ulf]]()
     for derivation in derivations:
         leaves = [step for step in derivation.walk() if not step.rule.items]
         for step in leaves:
             counts[_spelling(step, step is leaves[0]), step.rule.label, step.ulf] += 1
-    return Lexicon(Sighting(*key, times) for key, times in counts.items())
+    return Lexicon(Observation(*key, times) for key, times in counts.items())
 
 
 def _spelling(leaf: Step, is_first: bool) -> str:
+    """Returns a leaf's words as the lexicon keeps them: a sentence's first capital is undone."""
     phrase = " ".join(leaf.words)
     return phrase.lower() if is_first and "|" not in str(leaf.ulf) else phrase
 
@@ -48,7 +57,10 @@ def pcfg(derivations: Sequence[Step], lexicon: Lexicon) -> dict[Rule, float]:
 
 
 def stsg(derivations: Sequence[Step], lexicon: Lexicon) -> dict[Rule, float]:
-    """Returns the smallest rules and the fragments that recur, weighted by variational EM."""
+    """Returns a tree substitution grammar's rules, with log probabilities from variational EM.
+
+    Its rules are the smallest ones, and each larger fragment that occurs twice or more.
+    """
     fragments: dict[int, list[_Fragment]] = {}
     for tree in derivations:
         for step in reversed(list(tree.walk())):
@@ -80,6 +92,7 @@ def with_optional_commas(rules: dict[Rule, float]) -> dict[Rule, float]:
 
 
 def _fragments(step: Step, known: dict[int, list[_Fragment]]) -> list[_Fragment]:
+    """Returns the fragments whose root is a step. `known` has its children's, by their `id`."""
     label, items, template = step.rule
     if not items:
         spelt = Rule(label, tuple(WORD + word.lower() for word in step.words), step.ulf)
@@ -118,7 +131,10 @@ def _add_expected_uses(
     lexicon: Lexicon,
     counts: dict[Rule, float],
 ) -> None:
-    """Sums over the ways to tile one derivation with fragments, from the leaves up and back."""
+    """Adds to `counts` how often a derivation is expected to use each fragment.
+
+    This is inside-outside over all the ways to cut the derivation into fragments.
+    """
     steps, inside, shares = list(tree.walk()), dict[int, float](), {}
     first = next((step for step in steps if not step.rule.items), None)
     for step in reversed(steps):
@@ -128,7 +144,9 @@ def _add_expected_uses(
         ]
         if not step.rule.items:
             readings = lexicon.readings(_spelling(step, step is first))
-            scores[0] += readings.get(step.rule.label, (_PRUNED,))[0]
+            reading = readings.get(step.rule.label)
+            # The first fragment of a leaf is the rule that hands over to the lexicon.
+            scores[0] += reading.score if reading else _PRUNED
         inside[id(step)] = total = float(np.logaddexp.reduce(scores))
         shares[id(step)] = [math.exp(score - total) for score in scores]
     reached = collections.defaultdict(float, {id(tree): 1.0})

@@ -1,4 +1,4 @@
-"""What each word can be: counted for known words, and guessed for others from their form."""
+"""The labels and ULFs that a word can have: counted if it is known, and otherwise guessed."""
 
 import collections
 import functools
@@ -17,11 +17,11 @@ from drsparse.ulf.trees import Ulf, atoms, replace
 
 LONGEST_PHRASE = 5
 _STEM = "#"
-_CLUE_WEIGHT = 3.0  # How many sightings the guess from a coarser description counts for.
+_BACKOFF_WEIGHT = 3.0  # How many observations the estimate from a coarser signature counts for.
 _UNSEEN = 0.3  # How often an unseen word counts as seen.
 _NEW_USE = 0.02  # The factor for a use of a function word that was never seen.
 _PARTICIPLE = 0.2  # The factor for taking a participle as an adjective.
-_RARE = 8  # Words seen up to so often show what new ones are like.
+_RARE = 8  # Unknown words are modelled on those that were seen at most this often.
 # The endings that a new word can have, with the part of speech that WordNet must allow for each.
 _OPEN = {".n": "n", ".v": "v", ".a": "a", ".mod-a": "r"} | {f".adv-{x}": "r" for x in "aesf"}
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
@@ -38,7 +38,7 @@ _DOMAINS = {
 _AMOUNT = -6.0  # The log probability of any one of those.
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     """A word or phrase, the label and ULF that it had, and how often."""
 
     phrase: str
@@ -47,8 +47,22 @@ class Sighting(NamedTuple):
     times: int
 
 
+class Reading(NamedTuple):
+    """A phrase's ULF under some label, with the log probability of the phrase given that label."""
+
+    score: float
+    ulf: Ulf
+
+
 class _Entry(NamedTuple):
-    """A ULF whose atom is made of a word: itself, or its lemma as a verb (`v`) or noun (`n`)."""
+    """A label and a ULF with the stem left open, so that other words can have them too.
+
+    Attributes:
+        template: The ULF, with `_STEM` in place of the atom that the word gives.
+        lemma: `v` or `n` if that atom has the word's lemma as a verb or noun, and not the word
+            itself.
+        ending: That atom's ending, such as `.v`. If it is empty, the template is a fixed ULF.
+    """
 
     label: str
     template: Ulf
@@ -57,25 +71,31 @@ class _Entry(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, sightings: Iterable[Sighting]) -> None:
-        self.sightings = list(sightings)
+    """The readings of words and short phrases. An unknown one backs off to its signatures.
+
+    Attributes:
+        readings: A cached function from a phrase to its likeliest `Reading` under each label.
+    """
+
+    def __init__(self, observations: Iterable[Observation]) -> None:
+        self.observations = list(observations)
         self._counts: dict[Hashable, collections.Counter[_Entry]] = {}
         self._labels = collections.Counter[str]()
-        entries = [_generalised(sighting) for sighting in self.sightings]
-        for (phrase, label, _, times), entry in zip(self.sightings, entries, strict=True):
+        entries = [_generalised(observation) for observation in self.observations]
+        for (phrase, label, _, times), entry in zip(self.observations, entries, strict=True):
             self._counts.setdefault(phrase, collections.Counter())[entry] += times
             self._labels[label] += times
-        for (phrase, *_), entry in zip(self.sightings, entries, strict=True):
+        for (phrase, *_), entry in zip(self.observations, entries, strict=True):
             if _is_example(phrase, entry) and self._counts[phrase].total() <= _RARE:
-                for clue in _clues(phrase):
-                    self._counts.setdefault(clue, collections.Counter())[entry] += 1
+                for signature in _signatures(phrase):
+                    self._counts.setdefault(signature, collections.Counter())[entry] += 1
         self.readings = functools.lru_cache(maxsize=1 << 15)(self._readings)
 
-    def __reduce__(self) -> tuple[type["Lexicon"], tuple[list[Sighting]]]:
-        return Lexicon, (self.sightings,)  # The cache cannot be pickled.
+    def __reduce__(self) -> tuple[type["Lexicon"], tuple[list[Observation]]]:
+        return Lexicon, (self.observations,)  # The cache cannot be pickled.
 
     def is_common(self, phrase: str) -> bool:
-        """Whether a phrase is likelier to owe its first capital to its place than to be a name."""
+        """Tells whether a sentence's capitalised first phrase is likelier a word than a name."""
         first, *rest = phrase.lower().split(" ")
         if phrase in self._counts or (rest and wordnet.senses("_".join([first, *rest]), "n")):
             return False
@@ -86,18 +106,20 @@ class Lexicon:
         """Whether a phrase in lower case was seen, or starts with a word of WordNet."""
         return phrase in self._counts or any(_uses(phrase.split(" ")[0]).values())
 
-    def _readings(self, phrase: str) -> dict[str, tuple[float, Ulf]]:
+    def _readings(self, phrase: str) -> dict[str, Reading]:
         """Returns each label's likeliest ULF for a phrase, with its log probability."""
         words = phrase.split(" ")
         if "T" in self._labels and (amount := _amount(phrase)):
-            return {"T": (_AMOUNT, amount)}
+            return {"T": Reading(_AMOUNT, amount)}
         seen = self._counts.get(phrase, collections.Counter())
         if len(words) > 1 and not (seen or _is_name(words) or _is_listed(words)):
             return {}
         odds: dict[_Entry, float] = {}
-        levels: list[tuple[Hashable, float]] = [(clue, _CLUE_WEIGHT) for clue in _clues(phrase)]
-        doubt = _NEW_USE if phrase in FUNCTION_WORDS else 1
-        levels.append((phrase, doubt / (1 + seen.total() / _RARE) ** 2))
+        levels: list[tuple[Hashable, float]] = [
+            (signature, _BACKOFF_WEIGHT) for signature in _signatures(phrase)
+        ]
+        novelty = _NEW_USE if phrase in FUNCTION_WORDS else 1
+        levels.append((phrase, novelty / (1 + seen.total() / _RARE) ** 2))
         for key, weight in levels:
             if counts := self._counts.get(key):
                 total = counts.total() + weight * bool(odds)
@@ -105,13 +127,14 @@ class Lexicon:
                     e: (counts[e] + weight * odds.get(e, 0)) / total for e in {**odds, **counts}
                 }
         frequency = seen.total() or _UNSEEN * 0.05 ** (len(words) - 1)
-        best: dict[str, tuple[float, Ulf]] = {}
-        odds = {e: chance * (e in seen or _fit(e, phrase)) for e, chance in odds.items()}
-        for entry, chance in sorted(odds.items(), key=lambda pair: -pair[1]):
-            if chance < 1e-4 or entry.label in best:
+        best: dict[str, Reading] = {}
+        odds = {e: probability * (e in seen or _fit(e, phrase)) for e, probability in odds.items()}
+        for entry, probability in sorted(odds.items(), key=lambda pair: -pair[1]):
+            if probability < 1e-4 or entry.label in best:
                 continue
             if ulf := _instance(entry, phrase):
-                best[entry.label] = math.log(chance * frequency / self._labels[entry.label]), ulf
+                score = math.log(probability * frequency / self._labels[entry.label])
+                best[entry.label] = Reading(score, ulf)
         return best
 
 
@@ -124,7 +147,7 @@ def _amount(phrase: str) -> Ulf | None:
 
 
 def _is_example(phrase: str, entry: _Entry) -> bool:
-    """Whether a reading of a known word is one that new words may have too."""
+    """Tells whether unknown words may have an entry that this known word has."""
     if ADVERBIAL in entry.label or HOST in entry.label or not entry.ending:
         return False
     if " " in phrase:
@@ -183,6 +206,7 @@ def _uses(word: str) -> dict[str, int]:
 
 
 def _stem(phrase: str, lemma: str) -> list[str] | None:
+    """Returns a phrase's words, with its head lemmatised as `_Entry.lemma` says, if it can be."""
     words = phrase.lower().split(" ")
     if not lemma:
         return words
@@ -191,16 +215,18 @@ def _stem(phrase: str, lemma: str) -> list[str] | None:
     return words if words[place] else None
 
 
-def _generalised(sighting: Sighting) -> _Entry:
-    atom = atoms(sighting.ulf)[-1]
+def _generalised(observation: Observation) -> _Entry:
+    """Returns the entry of an observation, with its stem left open if the phrase spells that."""
+    atom = atoms(observation.ulf)[-1]
     words, ending = stem_words(atom)
     for lemma in ("", "v" if ending == ".v" else "n"):
-        if words == _stem(sighting.phrase, lemma):
-            return _Entry(sighting.label, replace(sighting.ulf, atom, _STEM), lemma, ending)
-    return _Entry(sighting.label, sighting.ulf)
+        if words == _stem(observation.phrase, lemma):
+            return _Entry(observation.label, replace(observation.ulf, atom, _STEM), lemma, ending)
+    return _Entry(observation.label, observation.ulf)
 
 
 def _instance(entry: _Entry, phrase: str) -> Ulf | None:
+    """Returns the ULF that an entry gives a phrase, unless the phrase lacks the needed lemma."""
     if not entry.ending:
         return entry.template
     words = _stem(phrase, entry.lemma)
@@ -209,8 +235,11 @@ def _instance(entry: _Entry, phrase: str) -> Ulf | None:
     return replace(entry.template, _STEM, make_atom(words, entry.ending, phrase))
 
 
-def _clues(phrase: str) -> list[Hashable]:
-    """Returns ever finer descriptions of a phrase."""
+def _signatures(phrase: str) -> list[Hashable]:
+    """Returns the unknown-word classes of a phrase, from the coarsest to the finest.
+
+    They describe its shape, its ending, and its parts of speech in WordNet.
+    """
     word = phrase.split(" ")[0].lower()
     shape = (phrase[0].isupper(), phrase[0].isalpha(), " " in phrase, phrase in FUNCTION_WORDS)
     uses = _uses(word)

@@ -21,17 +21,19 @@ from drsparse.ulf.treebank.words import is_question_tag, words_of
 from drsparse.ulf.trees import Ulf
 
 METHODS = {"stsg": learning.stsg, "pcfg": learning.pcfg}
-_WIDTH, _BEAM = 24, 8.0  # A span keeps so many items, and none so far below its best.
+_WIDTH, _BEAM = 24, 8.0  # The most labels that a span keeps, and how far below its best.
 _WIDE_BEAM, _SHORT = 12.0, 25  # A sentence of up to so many words gets a second try.
 _SKIP = -8.0  # The cost of passing over a punctuation mark.
 _SKIP_COMMA = -3.0
-# Without any other sign, such as `?`, `&` or an emoji, the meaning would change.
+# The punctuation that may be passed over. Any other sign, such as `?` or `&`, has a meaning.
 _is_mark = re.compile(r"""[-‐-―.…,;:!¡¿'"`´‘-‟«»‹›()\[\]{}/\\|*•·_]+""").fullmatch
 _COMMON = -6.0  # The cost of taking an ordinary word that starts a sentence for a name.
 _CAPITAL = -5.0  # The cost of ignoring a capital inside a sentence.
 _PIECE = -10.0  # The cost of each piece of a sentence that has no whole parse.
 
-# A log probability, and a ULF or else a template with the items that fill it.
+# A log probability and a back-pointer, as a plain tuple for speed. The back-pointer of a word is
+# its ULF, or `None` for a terminal. That of a finished rule is the list `[template, parts]`, where
+# `parts` links its children's back-pointers as `(earlier parts, last child)`.
 _Item = tuple[float, Any]
 _Cell = dict[str, _Item]
 _Key = TypeVar("_Key")
@@ -39,19 +41,24 @@ _Key = TypeVar("_Key")
 
 @dataclasses.dataclass(eq=False, slots=True)
 class _Prefix:
-    """The start of some rules' items. A tree of these binarises the grammar.
+    """A node in the trie of the rules' items, which binarises the grammar.
 
     Attributes:
-        promise: The log of the joint probability of the likeliest rule that starts so.
+        following: The node that each next item leads to.
+        complete: For each label, the log probability and template of its best rule that ends here.
+        best_weight: The highest log joint probability of any rule that starts with these items.
     """
 
     following: dict[str, "_Prefix"] = dataclasses.field(default_factory=dict)
     complete: dict[str, tuple[float, Ulf]] = dataclasses.field(default_factory=dict)
-    promise: float = -math.inf
+    best_weight: float = -math.inf
 
 
 class _Waiting(dict[str, list[tuple[_Prefix, float, Any]]]):
-    """A span's unfinished rules, by the label that takes each further. All wider spans ask."""
+    """A span's unfinished rules, by the label that would extend them.
+
+    Every wider span asks for these, so each label's list is made once, at its first use.
+    """
 
     def __init__(self, begun: list[tuple[_Prefix, _Item]]) -> None:
         self._begun = [(prefix.following, *item) for prefix, item in begun]
@@ -62,7 +69,10 @@ class _Waiting(dict[str, list[tuple[_Prefix, float, Any]]]):
 
 
 class GrammarParser(UlfParser):
-    """Finds the likeliest derivation. A sentence that has none comes back in pieces, under `pu`."""
+    """A Viterbi CKY parser into ULFs, whose grammar is learned from sentences and their ULFs.
+
+    A sentence that has no complete derivation comes back in pieces, under the operator `pu`.
+    """
 
     def __init__(
         self,
@@ -78,12 +88,15 @@ class GrammarParser(UlfParser):
             prefix = self._root
             for item in items:
                 prefix = prefix.following.setdefault(item, _Prefix())
-                prefix.promise = max(prefix.promise, weight + priors[label])
+                prefix.best_weight = max(prefix.best_weight, weight + priors[label])
             prefix.complete[label] = weight, template
 
     @classmethod
     def learn(cls, pairs: Iterable[tuple[str, Ulf]], method: str = "stsg") -> Self:
-        """Learns from sentences and their ULFs, but not from a pair that `derive` cannot cut up."""
+        """Learns a parser from sentences and their ULFs, by the method `stsg` or `pcfg`.
+
+        A pair is left out if its ULF is ill-typed or shares no word with its sentence.
+        """
         weigh = METHODS[chosen("method", method, METHODS)]
         pairs = list(pairs)
         derivations = [found for pair in pairs if (found := derive(*pair))]
@@ -95,6 +108,7 @@ class GrammarParser(UlfParser):
         return cls(rules, lexicon, learning.label_priors(derivations), language)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the grammar to a JSON file, which `load` reads."""
         storage.write(storage.Parts(self._rules, self._lexicon, self._priors, self.language), path)
 
     @classmethod
@@ -120,16 +134,20 @@ class GrammarParser(UlfParser):
                 for middle in range(start + 1, end):
                     if right := cells[middle, end]:
                         _extend(begun[middle], right, found)
-                cell = self._own(words, start, end, cells)
+                cell = self._seeded(words, start, end, cells)
                 is_whole = end - start == len(words)
                 cells[start, end] = cell = self._closed(cell, found, is_whole, beam)
                 begun[end] = self._waiting(found, cell, beam)
         return cells
 
-    def _own(
+    def _seeded(
         self, words: list[str], start: int, end: int, cells: dict[tuple[int, int], _Cell]
     ) -> _Cell:
-        """Returns what a span is without a rule: a word, or a shorter span and a mark."""
+        """Returns the items of a span that need no rule.
+
+        Those are its terminal, its readings in the lexicon, and the items of the span that it is
+        without a punctuation mark at either end.
+        """
         cell: _Cell = {WORD + words[start].lower(): (0.0, None)} if end - start == 1 else {}
         for mark, rest in ((start, (start + 1, end)), (end - 1, (start, end - 1))):
             if rest in cells and _is_mark(words[mark]):
@@ -157,7 +175,11 @@ class GrammarParser(UlfParser):
     def _closed(
         self, cell: _Cell, found: dict[_Prefix, _Item], is_whole: bool, beam: float
     ) -> _Cell:
-        """Completes the rules in `found`, and adds to it those that start with this span."""
+        """Returns a span's cell with the rules that end there applied, and pruned to the beam.
+
+        `found` has the rule prefixes that cover the span, and gains those that start with its
+        items.
+        """
         pending = list(found)
         started: _Cell = {}
         while True:
@@ -178,14 +200,16 @@ class GrammarParser(UlfParser):
 
     def _waiting(self, found: dict[_Prefix, _Item], cell: _Cell, beam: float) -> _Waiting:
         """Returns the unfinished rules of a span that are worth going on with."""
-        merits = {p: found[p][0] + p.promise for p in found if p.following}
+        merits = {p: found[p][0] + p.best_weight for p in found if p.following}
         floor = max([*merits.values(), *self._merits(cell).values()], default=0) - beam
         return _Waiting([(prefix, found[prefix]) for prefix in _likeliest(merits, floor)])
 
     def _merits(self, cell: _Cell) -> dict[str, float]:
+        """Returns each non-terminal's figure of merit: its inside score plus its label's prior."""
         return {k: item[0] + self._priors[k] for k, item in cell.items() if k[0] != WORD}
 
     def _in_pieces(self, words: list[str], cells: dict[tuple[int, int], _Cell]) -> Ulf:
+        """Returns the best sequence of phrases that covers a sentence, under `pu`."""
         names = [
             (at, at + 1, (-5 * _PIECE,), make_atom([word], "|", word))
             for at, word in enumerate(words)
@@ -200,6 +224,7 @@ class GrammarParser(UlfParser):
 
 
 def _extend(waiting: _Waiting, right: _Cell, found: dict[_Prefix, _Item]) -> None:
+    """Extends a left span's unfinished rules by a right span's items. `found` keeps the best."""
     for label, (score, item) in right.items():
         for longer, before, parts in waiting[label]:
             if longer not in found or before + score > found[longer][0]:
@@ -216,6 +241,7 @@ def _keep(cell: _Cell, label: str, score: float, item: Any) -> None:
 
 
 def _built(item: Any) -> Ulf:
+    """Returns the ULF that a back-pointer stands for."""
     if not isinstance(item, list):
         ulf: Ulf = item
         return ulf

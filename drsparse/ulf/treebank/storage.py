@@ -12,7 +12,7 @@ from drsparse.files import read_text, writing
 from drsparse.json_text import load_json
 from drsparse.ulf import notation
 from drsparse.ulf.treebank.derivations import SLOT, WORD, Rule
-from drsparse.ulf.treebank.lexicon import Lexicon, Sighting
+from drsparse.ulf.treebank.lexicon import Lexicon, Observation
 from drsparse.ulf.trees import Ulf, atoms
 
 FORMAT_VERSION = 1
@@ -25,9 +25,12 @@ _Weight = Annotated[float, msgspec.Meta(ge=-1e9, le=0)]  # A cycle of rules must
 
 
 class Parts(NamedTuple):
-    """The logarithm of each rule's probability, the words, and the logarithm of each label's.
+    """What a grammar's file holds.
 
-    `language` is the only one that the grammar reads, if it has one.
+    Attributes:
+        rules: The log probability of each rule, given its label.
+        priors: The log probability of each label.
+        language: The only language that the grammar reads, if there is one.
     """
 
     rules: dict[Rule, float]
@@ -51,10 +54,10 @@ def write(parts: Parts, path: str | os.PathLike[str]) -> None:
     content = {
         "format_version": FORMAT_VERSION,
         "rules": [
-            [*rule[:2], notation.write(rule.template), round(weight, _DIGITS)]
+            [rule.label, rule.items, notation.write(rule.template), round(weight, _DIGITS)]
             for rule, weight in parts.rules.items()
         ],
-        "lexicon": [s._replace(ulf=notation.write(s.ulf)) for s in parts.lexicon.sightings],
+        "lexicon": [s._replace(ulf=notation.write(s.ulf)) for s in parts.lexicon.observations],
         "priors": {label: round(prior, _DIGITS) for label, prior in parts.priors.items()},
         "language": parts.language,
     }
@@ -63,6 +66,10 @@ def write(parts: Parts, path: str | os.PathLike[str]) -> None:
 
 
 def read(path: str | os.PathLike[str]) -> Parts:
+    """Reads a grammar's file, and raises if it is damaged or of a later format.
+
+    A user may name any file, so this does not use `decode_stored`, which assumes one of ours.
+    """
     text = read_text(path)
     try:
         content = load_json(text)
@@ -78,15 +85,15 @@ def _parts(content: Any) -> Parts:
     stored = msgspec.convert(content, _Stored)
     read_ulf = functools.cache(notation.read)  # Most templates recur.
     rules = {Rule(a, items, read_ulf(b)): weight for a, items, b, weight in stored.rules}
-    sightings = [Sighting(a, b, read_ulf(c), times) for a, b, c, times in stored.lexicon]
+    observations = [Observation(a, b, read_ulf(c), times) for a, b, c, times in stored.lexicon]
     for label, items, template in rules:
         slots = [f"{SLOT}{n}" for n in range(sum(item[:1] != WORD for item in items))]
         if label not in stored.priors or (items and _slots(template) != set(slots)):
             raise DrsparseError(f"a rule of {label!r} has no prior, or the wrong slots")
-    for phrase, label, ulf, _ in sightings:
+    for phrase, label, ulf, _ in observations:
         if Rule(label) not in rules or _slots(ulf):
             raise DrsparseError(f"the word {phrase!r} has no rule for {label!r}, or has a slot")
-    return Parts(rules, Lexicon(sightings), stored.priors, stored.language)
+    return Parts(rules, Lexicon(observations), stored.priors, stored.language)
 
 
 def _slots(template: Ulf) -> set[str]:

@@ -12,7 +12,7 @@ _has_modal = re.compile(r"\b(?:[cw]ould|should|might)\b|'d\b").search
 
 
 def corrected(ulf: Ulf, words: list[str]) -> Ulf:
-    """Returns the parse of `words`, with a past tense wherever no other is possible."""
+    """Returns a parse with `past` in place of each tense that the sentence's words rule out."""
     words = [word.lower() for word in words]
     text = " ".join(words)
     may_be_unreal = _supposes(text) or (_has_condition(text) and _has_modal(text))
@@ -20,9 +20,10 @@ def corrected(ulf: Ulf, words: list[str]) -> Ulf:
 
 
 def _indicative(ulf: Ulf) -> Ulf:
-    """Takes out the subjunctives: *if he had a key, he got in* does not imply that he has none.
+    """Returns a ULF with each subjunctive, `cf`, made a plain past.
 
-    A modal keeps its own, as in *I would like that*, unless the sentence tells of the past.
+    *If he had a key, he got in* does not imply that he has none. A modal stays subjunctive, as in
+    *I would like that*, unless the sentence has a past tense elsewhere.
     """
     is_past = "past" in atoms(ulf)
 
@@ -36,7 +37,10 @@ def _indicative(ulf: Ulf) -> Ulf:
 
 
 def _agreed(ulf: Ulf, words: list[str]) -> Ulf:
-    """Makes *put* past after *he*, where the present would be *puts*. Rules have no number."""
+    """Returns a ULF in which a verb like *put* is past after a subject like *he*.
+
+    The present would be *puts*, but the grammar's rules do not know a subject's number.
+    """
 
     def clause(node: Ulf) -> Ulf:
         if isinstance(node, str) or len(node) < 2 or not _is_third_singular(node[0]):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from drsparse.text.tokens import read_words
-from drsparse.text.words import split_words
+from drsparse.text.words import split_words, straighten
 
 # Verbs whose past and participle are their base form, and those whose participle alone is.
 UNCHANGING = frozenset(
@@ -26,7 +26,7 @@ def words_of(text: str) -> list[str]:
     >>> words_of("“I’m late, so dont wait.”"), words_of("IT RAINED.")
     (['"', 'I', "'m", 'late', ',', 'so', 'do', "n't", 'wait', '.', '"'], ['it', 'rained'])
     """
-    text = _QUESTION_MARKS.sub("?", _QUOTE.sub('"', text)).replace("’", "'")
+    text = straighten(_QUESTION_MARKS.sub("?", _QUOTE.sub('"', text)))
     if text.isupper() and " " in text.strip():
         text = text.lower()
     words: list[str] = []
@@ -36,5 +36,5 @@ def words_of(text: str) -> list[str]:
 
 
 def is_question_tag(words: Sequence[str]) -> bool:
-    """Whether words are such as `, is n't it ?`, all of which the one atom `.?` stands for."""
+    """Tells whether words are a tag such as `, is n't it ?`, which is the one atom `.?`."""
     return 4 <= len(words) <= 5 and bool(_TAG.fullmatch("".join(words)))
