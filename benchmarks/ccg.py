@@ -26,6 +26,7 @@ from drsparse.corpora.archive import read_files
 from drsparse.corpora.corpus import Corpus
 from drsparse.logic.presupposition import resolve
 from drsparse.logic.syntax.cursor import is_variable
+from drsparse.logic.terms import Term
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
 from drsparse.parsers import directory
@@ -36,18 +37,18 @@ Figures = Iterator[dict[str, Any]]
 _BETAS = (0.075, 0.03, 0.01, 0.007, 0.005, 0.001)
 
 
-def recomposed(source: Path) -> Figures:
-    """Counts the stored terms that their words' terms compose to, sort letters aside."""
+def without_sorts(term: Term) -> list[object]:
+    """Returns a term's tokens with its variables as numbers, so that `x1` and `e1` can match."""
+    numbers: dict[str, int] = {}
+    return [numbers.setdefault(t, len(numbers)) if is_variable(t) else t for t in to_tokens(term)]
 
-    def spelt(term: Any) -> list[object]:
-        numbers: dict[str, int] = {}
-        return [
-            numbers.setdefault(t, len(numbers)) if is_variable(t) else t for t in to_tokens(term)
-        ]
+
+def recomposed(source: Path) -> Figures:
+    """Counts the GMB's nodes whose stored term is what their words' terms compose to."""
 
     def count(kind: str, node: Derivation) -> None:
         counts[kind] += 1
-        counts[f"same_{kind}"] += spelt(compose(node)) == spelt(node.term)
+        counts[f"same_{kind}"] += without_sorts(compose(node)) == without_sorts(node.term)
 
     counts = collections.Counter[str]()
     for path, content in read_files(source, lambda path: path.endswith("en.der.xml")):
@@ -62,6 +63,7 @@ def recomposed(source: Path) -> Figures:
 
 
 def accuracy(parser: CcgParser, corpus: Corpus) -> Figures:
+    """Yields the scores of the supertags, the meanings and the dependencies on dev."""
     sentences = treebank.sentences(corpus, "dev")
     leaves = [sentence.leaves for sentence in sentences]
     yield tagging_scores(parser.tagger, leaves, _BETAS)
@@ -82,7 +84,10 @@ def timed(parser: CcgParser, texts: list[str]) -> dict[str, float]:
 
 
 def speed(parser: CcgParser, corpus: Corpus) -> Figures:
-    """The training sentences compile the code. The dev sentences are then new to every cache."""
+    """Yields the times for the dev sentences, for very long sentences, and for one long document.
+
+    Training sentences are parsed first to compile the code, so dev is new to every cache.
+    """
     warm, texts = ([r["text"] for r in corpus.split(s, ["text"])] for s in ("train", "dev"))
     words = [word.strip(".!?") for text in texts for word in text.split()]
     parser.parse([*warm[:300], " ".join(warm[:20]).replace(".", "")])

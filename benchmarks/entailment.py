@@ -64,6 +64,7 @@ def read_fracas(path: Path) -> Iterator[Problem]:
 
 
 def scores(results: Sequence[tuple[Problem, str]]) -> dict[str, float]:
+    """Returns the figures of one row, given each problem with the label that it got."""
     proved = [p.label == label for p, label in results if label not in ("neutral", "unknown")]
     right = sum(p.label == label.replace("unknown", "neutral") for p, label in results)
     provable = sum(problem.label != "neutral" for problem, _ in results)
@@ -81,14 +82,15 @@ def read_problems(path: Path) -> list[Problem]:
     if path.suffix == ".xml":
         return list(read_fracas(path))
     if path.parent.name == "nli":
-        return [Problem(*pair[:3]) for pair in read_pairs(str(path))]
+        return [Problem(p.premise, p.hypothesis, p.label) for p in read_pairs(str(path))]
     rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
     return [Problem(row[0], row[1], row[2]) for row in rows if len(row) > 2]
 
 
 def run(name: str, problems: list[Problem], **options: Any) -> dict[str, dict[str, float]]:
+    """Decides some problems, and returns their row of figures. FraCaS has one for each section."""
     start = time.process_time()
-    verdicts = drsparse.entail_all([problem[:2] for problem in problems], **options)
+    verdicts = drsparse.entail_all([(p.premise, p.hypothesis) for p in problems], **options)
     labels = [verdict.label.value for verdict in verdicts]
     milliseconds = 1000 * (time.process_time() - start) / len(problems)
     if name.startswith("MED"):

@@ -15,33 +15,37 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
+from typing import Any
 
 from random_grammars import RandomGrammar, phrases
 
 from drsparse import lwfg
-from drsparse.lwfg.storage import read_lines
+from drsparse.lwfg.storage import Phrase, read_lines
 
 FOLDS = 10
 UNSEEN = 20  # Strings for each random grammar.
 
 
-def timed(function, *arguments):
+def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    """Returns a call's result and its CPU time in seconds."""
     start = time.process_time()
     return function(*arguments), time.process_time() - start
 
 
-def milliseconds(function, inputs, repeats=5):
-    """Returns the mean for one input, in the median run."""
+def milliseconds(function: Callable[[str], Any], inputs: Collection[str], repeats: int = 5) -> str:
+    """Returns the mean time of a function on one of `inputs`, in the median of several runs."""
     runs = [timed(lambda: [*map(function, inputs)])[1] for _ in range(repeats)]
     return f"{1000 * statistics.median(runs) / len(inputs):.1f} ms"
 
 
-def parsed(grammar, strings):
+def parsed(grammar: lwfg.Grammar, strings: Iterable[Phrase]) -> int:
+    """Returns how many phrases of a sublanguage parse as their categories."""
     return sum(not lwfg.parse(grammar, line.text, category).fault for category, line, _ in strings)
 
 
-def accuracy(folder):
+def accuracy(folder: Path) -> None:
     """Prints the figures for a folder of data."""
     lexicon, examples = (
         lwfg.read_syntagmas(folder / f"{n}.jsonl") for n in ("lexicon", "examples")
@@ -81,14 +85,18 @@ def accuracy(folder):
     print("answer a question:", milliseconds(terminology.ask, questions))
 
 
-def recovery(count, size):
+def recovery(count: int, size: int) -> None:
     """Prints how many random grammars come back exactly, and how unseen strings fare."""
     rows = {}
     for seed in range(count):
         target = RandomGrammar(seed, size)
-        lexicon, examples, telling = target.lexicon(), target.examples(), target.characteristic()
-        drawn = [target.sample(depth=2) for _ in telling]
-        seen = {one.text for one in (*examples, *telling, *drawn)}
+        lexicon, examples, characteristic = (
+            target.lexicon(),
+            target.examples(),
+            target.characteristic(),
+        )
+        drawn = [target.sample(depth=2) for _ in characteristic]
+        seen = {one.text for one in (*examples, *characteristic, *drawn)}
         unseen = []
         while len(unseen) < UNSEEN:
             one = target.sample(depth=2)
@@ -97,8 +105,8 @@ def recovery(count, size):
         for name, strings in {
             "none": [],
             "random strings": phrases(drawn),
-            "characteristic strings": phrases(telling),
-            "characteristic syntagmas": phrases(telling, with_molecules=True),
+            "characteristic strings": phrases(characteristic),
+            "characteristic syntagmas": phrases(characteristic, with_molecules=True),
         }.items():
             grammar = lwfg.learn(lexicon, examples, strings)
             right = sum(
@@ -112,7 +120,7 @@ def recovery(count, size):
         print(f"  {name:26}{exact:4} exact; {right} of {count * UNSEEN} unseen strings right")
 
 
-def scale(count):
+def scale(count: int) -> None:
     """Prints times for the embedded example, and for it with `count` made-up definitions."""
     grammar, choose = lwfg.load(), random.Random(0).choice
     terms = [f"t{n} : term[head=X, nr=sg] : X.name=t{n}" for n in range(count)]
@@ -138,7 +146,8 @@ def scale(count):
         )
 
 
-def commands():
+def commands() -> None:
+    """Prints the median CPU time of three commands on the embedded example, with start-up."""
     for words in (["learn"], ["parse", "owls hunt mice"], ["ask", "what eats seeds"]):
         runs = []
         for _ in range(5):
@@ -149,7 +158,7 @@ def commands():
         print(f"drsparse lwfg {words[0]}, embedded example: {statistics.median(runs):.2f} s")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

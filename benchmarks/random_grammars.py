@@ -9,9 +9,10 @@ non-terminal, and each non-terminal has two rules or more. Rules may be recursiv
 import dataclasses
 import itertools
 import random
+from collections.abc import Iterable, Iterator
 
 from drsparse.lwfg import Rule, Syntagma
-from drsparse.lwfg.molecules import molecule
+from drsparse.lwfg.molecules import Triple, molecule
 from drsparse.lwfg.rules import Equation
 from drsparse.lwfg.storage import Line, Phrase
 
@@ -21,7 +22,14 @@ FORMS = ("fin", "bse")
 
 @dataclasses.dataclass
 class Production:
-    """Children count from 1. A dependent's governor is the sibling that it modifies."""
+    """One rule of a random grammar. Its children are numbered from 1.
+
+    Attributes:
+        head: The child whose attributes the parent takes.
+        governors: For each other child, the sibling that it modifies.
+        agreeing: The other children that must have the head's number.
+        forms: The verb form that each child must have, if its category has forms.
+    """
 
     left: str
     right: list[str]
@@ -30,7 +38,8 @@ class Production:
     agreeing: list[int]
     forms: dict[int, str]
 
-    def rule(self):
+    def rule(self) -> Rule:
+        """Returns the `Rule` that a learner should recover."""
         heads = {child: [(child, "head")] for child in range(1, len(self.right) + 1)}
         heads[self.head].append((0, "head"))
         for child, governor in self.governors.items():
@@ -47,10 +56,10 @@ class Production:
 class RandomGrammar:
     """A grammar with `size` non-terminals, and from two to three times as many rules."""
 
-    def __init__(self, seed, size):
+    def __init__(self, seed: int, size: int) -> None:
         self.random = random.Random(seed)
-        self.lexical = {}  # Whether each lexical category has verb forms.
-        self.productions = []
+        self.lexical: dict[str, bool] = {}  # Whether each lexical category has verb forms.
+        self.productions: list[Production] = []
         symbols = [f"n{index}" for index in range(size)]
         extras = [left for left in symbols for _ in range(self.random.randint(1, 2))]
         defined = []
@@ -63,7 +72,7 @@ class RandomGrammar:
                 extras.remove(left := self.random.choice(ready))
                 self._add(left, defined, self.random.choice([2, 2, 3, 4]))
 
-    def _add(self, left, defined, length):
+    def _add(self, left: str, defined: list[str], length: int) -> None:
         own = f"w{len(self.lexical)}"
         self.lexical[own] = self.random.random() < 0.3
         right = [own, *self.random.choices(defined or [own], k=length - 1)]
@@ -76,10 +85,10 @@ class RandomGrammar:
         forms = {c: self.random.choice(FORMS) for c in order if self.lexical.get(right[c - 1])}
         self.productions.append(Production(left, right, order[0], governors, agreeing, forms))
 
-    def rules(self):
+    def rules(self) -> tuple[Rule, ...]:
         return tuple(production.rule() for production in self.productions)
 
-    def lexicon(self):
+    def lexicon(self) -> list[Syntagma]:
         entries = []
         for (category, has_forms), number in itertools.product(self.lexical.items(), NUMBERS):
             for form in FORMS if has_forms else [""]:
@@ -88,12 +97,12 @@ class RandomGrammar:
                 entries.append(Syntagma(word, molecule(category, head, _body(word, 0, 1))))
         return entries
 
-    def examples(self):
-        """Each rule's simplest syntagma, in which only the children that must agree do."""
+    def examples(self) -> list[Syntagma]:
+        """Returns each rule's simplest syntagma, in which only the children that must agree do."""
         return [self._syntagma(production) for production in self.productions]
 
-    def characteristic(self):
-        """For each child of each rule, a syntagma for each rule of that child."""
+    def characteristic(self) -> list[Syntagma]:
+        """Returns a syntagma for each way to put one rule under one child of another."""
         return [
             self._syntagma(production, chosen={child: other})
             for production in self.productions
@@ -101,20 +110,32 @@ class RandomGrammar:
             for other in self._of(category)
         ]
 
-    def sample(self, depth):
-        """A syntagma whose rules are chosen at random down to `depth`, and simplest below."""
+    def sample(self, depth: int) -> Syntagma:
+        """Returns a syntagma whose rules are random down to `depth`, and the simplest below."""
         return self._syntagma(self.random.choice(self.productions), depth=depth)
 
-    def _of(self, category):
+    def _of(self, category: str) -> list[Production]:
         return [production for production in self.productions if production.left == category]
 
-    def _syntagma(self, production, chosen=None, depth=0):
+    def _syntagma(
+        self, production: Production, chosen: dict[int, Production] | None = None, depth: int = 0
+    ) -> Syntagma:
         number, fresh = self.random.choice(NUMBERS), itertools.count(2)
         words, body = self._derive(production, 0, 1, number, fresh, chosen or {}, depth)
         head = {"head": 0, "mod": 1, "nr": number}
         return Syntagma(" ".join(words), molecule(production.left, head, body))
 
-    def _derive(self, production, head, mod, number, fresh, chosen, depth):
+    def _derive(
+        self,
+        production: Production,
+        head: int,
+        mod: int,
+        number: str,
+        fresh: Iterator[int],
+        chosen: dict[int, Production],
+        depth: int,
+    ) -> tuple[list[str], list[Triple]]:
+        """Returns the words and the body of a phrase. `chosen` fixes the rules of some children."""
         heads = {child: next(fresh) for child in production.governors} | {production.head: head}
         others = self.random.sample([n for n in NUMBERS if n != number], len(NUMBERS) - 1)
         words, body = [], []
@@ -125,19 +146,19 @@ class RandomGrammar:
             modified = mod if child == production.head else heads[production.governors[child]]
             if category in self.lexical:
                 word = f"{category}{own}{production.forms.get(child, '')}"
-                more = [word], _body(word, heads[child], modified)
+                more_words, more_body = [word], _body(word, heads[child], modified)
             else:
                 options = self._of(category)
                 below = chosen.get(child) or (self.random.choice(options) if depth else options[0])
-                more = self._derive(
+                more_words, more_body = self._derive(
                     below, heads[child], modified, own, fresh, {}, max(depth - 1, 0)
                 )
-            words += more[0]
-            body += more[1]
+            words += more_words
+            body += more_body
         return words, body
 
 
-def phrases(syntagmas, with_molecules=False):
+def phrases(syntagmas: Iterable[Syntagma], with_molecules: bool = False) -> list[Phrase]:
     """Returns syntagmas as a sublanguage."""
     return [
         Phrase(one.molecule.category, Line(one.text), one.molecule if with_molecules else None)
@@ -145,5 +166,5 @@ def phrases(syntagmas, with_molecules=False):
     ]
 
 
-def _body(word, head, mod):
+def _body(word: str, head: int, mod: int) -> list[Triple]:
     return [(head, "isa", word), (mod, "has", head)]

@@ -6,7 +6,7 @@ import dataclasses
 import functools
 import re
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from drsparse.errors import DrsparseError, LimitError
 
@@ -19,7 +19,10 @@ _VARIABLE = re.compile(r"[A-Z_]\w*").fullmatch
 
 @dataclasses.dataclass(frozen=True, slots=True, eq=False)
 class Atom:
-    """A primitive category. With no feature it matches any. Make one with `atom`."""
+    """A primitive category such as `S[dcl]`. Make one with `atom`.
+
+    One without a feature matches the same name with any feature.
+    """
 
     name: str
     feature: str = ""
@@ -32,7 +35,10 @@ class Atom:
 
 @dataclasses.dataclass(frozen=True, slots=True, eq=False)
 class Functor:
-    """A category that wants an argument on the side that its slash leans to. See `functor`."""
+    r"""A category that takes an `argument` and gives a `result`. Make one with `functor`.
+
+    With the slash `/` the argument is on its right, and with `\` on its left.
+    """
 
     result: Category
     slash: str
@@ -53,16 +59,20 @@ _FUNCTORS: dict[tuple[Category, str, Category], Functor] = {}
 
 
 def atom(name: str, feature: str = "") -> Atom:
+    """Returns the one `Atom` that has this name and feature."""
     return _ATOMS.setdefault((name, feature), Atom(name, feature))
 
 
 def functor(result: Category, slash: str, argument: Category) -> Functor:
+    """Returns the one `Functor` that has these parts."""
     return _FUNCTORS.setdefault((result, slash, argument), Functor(result, slash, argument))
 
 
 @functools.lru_cache(maxsize=1 << 14)
 def parse_category(text: str) -> Category:
-    r"""Reads any of the spellings. Slashes group to the left, and a variable is no feature.
+    r"""Reads a category as the GMB, CCGbank or the PMB spells it.
+
+    Slashes group to the left. A feature variable, as in `S[X]`, is read as no feature.
 
     >>> parse_category(r"s:dcl\np/np"), parse_category("S[_G141]/S[_G141]")
     ((S[dcl]\NP)/NP, S/S)
@@ -100,7 +110,7 @@ def pmb_spelling(category: Category) -> str:
 
 
 def subtypes(category: Category) -> Iterator[Category]:
-    """Yields `category`, and the subtypes of both its sides."""
+    """Yields a category and every category that is nested in it."""
     yield category
     if isinstance(category, Functor):
         yield from subtypes(category.result)
@@ -118,6 +128,7 @@ def target(category: Category) -> Atom:
 
 
 def is_modifier(category: Category) -> bool:
+    r"""Tells whether a category has the shape `X/X` or `X\X`."""
     return isinstance(category, Functor) and category.result is category.argument
 
 
@@ -139,7 +150,9 @@ def bare(category: Category, name: str | None = None) -> Category:
 
 @functools.cache
 def generalise(category: Category) -> Category:
-    r"""Takes off the features that a word gets from its neighbours, which the GMB writes out.
+    r"""Returns a category without the features that a word only inherits from its neighbours.
+
+    The GMB writes those out, so that one modifier would have a category for each verb form.
 
     >>> generalise(parse_category(r"((S[ng]\NP)\(S[ng]\NP))/N[nom]"))
     ((S\NP)\(S\NP))/N
@@ -162,22 +175,31 @@ def _without_target_feature(category: Category) -> Category:
     return functor(_without_target_feature(category.result), category.slash, category.argument)
 
 
-def unify(wanted: Category, given: Category) -> tuple[str, str] | None:
-    """Returns the feature that each side's plain `S` takes from the other, if the two match."""
+class Bindings(NamedTuple):
+    """The feature that a plain `S` takes in each of two unified categories, or else `""`."""
+
+    wanted: str = ""
+    given: str = ""
+
+
+def unify(wanted: Category, given: Category) -> Bindings | None:
+    """Returns the features that two categories give each other, or `None` if they do not match."""
     if isinstance(wanted, Atom) and isinstance(given, Atom):
-        features = wanted.feature, given.feature
-        if wanted.name != given.name or (all(features) and wanted is not given):
+        both_marked = wanted.feature and given.feature
+        if wanted.name != given.name or (both_marked and wanted is not given):
             return None
-        return features[::-1] if wanted.name == "S" and not all(features) else ("", "")
+        if wanted.name == "S" and not both_marked:
+            return Bindings(wanted=given.feature, given=wanted.feature)
+        return Bindings()
     if isinstance(wanted, Functor) and isinstance(given, Functor) and wanted.slash == given.slash:
         first, second = unify(wanted.result, given.result), unify(wanted.argument, given.argument)
         if first and second:
-            return first[0] or second[0], first[1] or second[1]
+            return Bindings(first.wanted or second.wanted, first.given or second.given)
     return None
 
 
 def with_feature(category: Category, feature: str) -> Category:
-    """Gives each plain `S` of a category the feature."""
+    """Returns a category in which each `S` that had no feature has this one."""
     if isinstance(category, Functor):
         result, argument = (with_feature(s, feature) for s in (category.result, category.argument))
         return functor(result, category.slash, argument)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from drsparse.ccg.categories import Atom
 from drsparse.ccg.derivations import LEXICAL
-from drsparse.ccg.grammar import Grammar, Sign, Step
+from drsparse.ccg.grammar import Grammar, Sign, Step, local_tree
 from drsparse.ccg.tagging import Choices
 
 MAX_WORK = 400_000  # Pairs of entries tried and edges made, after which a chart grows no more.
@@ -18,7 +18,7 @@ ROOT = "root"
 
 
 class Edge(NamedTuple):
-    """One way to make an entry. `score` is its own, without its children's."""
+    """One way to build an entry: a step and its children. `score` is that of the step alone."""
 
     step: Step
     children: tuple[Entry, ...]
@@ -27,7 +27,13 @@ class Edge(NamedTuple):
 
 @dataclasses.dataclass(slots=True, eq=False)
 class Entry:
-    """All derivations of a span that share a sign and a head word. `score` is that of the best."""
+    """All the derivations of one span that have the same sign, packed into one node.
+
+    Attributes:
+        head: The position of the head word. In a lexicalised chart, all the derivations share it.
+        best: The last edge of the best derivation.
+        score: The score of that derivation.
+    """
 
     sign: Sign
     head: int
@@ -36,42 +42,44 @@ class Entry:
     score: float
 
 
-class Guide(NamedTuple):
-    """What a tagger knows of a sentence's brackets, as scores. See `Tagging`.
+class BracketScores(NamedTuple):
+    """A supertagger's scores for the constituents of a sentence, which guide and prune a chart.
 
     Attributes:
-        least: The score under which a span gets no cell.
+        spans: `Tagging.spans`, weighted.
+        parent_starts: `Tagging.parent_starts`, weighted.
+        threshold: A span whose score is not above this gets no cell.
     """
 
     spans: Sequence[Sequence[float]]
-    starts: Sequence[Sequence[float]]
-    least: float
+    parent_starts: Sequence[Sequence[float]]
+    threshold: float
 
 
-# Takes a step and the head word of each child, or for a leaf its own place.
+# Scores a step, given the position of each child's head word, or for a leaf its own position.
 Scorer = Callable[[Step, tuple[int, ...]], float]
 _Cell = dict[tuple[Sign, int], Entry]
 
 
 @dataclasses.dataclass
 class Chart:
-    """The derivations of a sentence.
+    """All the derivations of a sentence, packed. Making a chart fills it.
 
     Attributes:
         choices: The categories that each word may take, with their scores.
-        lexicalised: Whether entries with different head words stay apart, as a score that looks
-            at the heads needs.
+        lexicalised: Whether entries with different head words are kept apart, which a scorer that
+            looks at head words needs.
         beam: How far an entry's score may lie below the best of its cell.
-        work: What has been spent on the sentence, in this chart and any before it.
+        work: The count towards `MAX_WORK`. It may start at that of an earlier try on the sentence.
         cells: The entries of each span that has any, by its start and then its end.
-        root: An entry above all the spanning derivations, if there are any.
+        root: An entry whose edges lead to the derivations of the whole sentence, if there are any.
     """
 
     choices: Choices
     grammar: Grammar
     scorer: Scorer = lambda step, heads: 0.0
     lexicalised: bool = False
-    guide: Guide | None = None
+    brackets: BracketScores | None = None
     beam: float = math.inf
     work: int = 0
     cells: list[dict[int, list[Entry]]] = dataclasses.field(init=False)
@@ -82,9 +90,9 @@ class Chart:
         for place, options in enumerate(self.choices):
             cell: _Cell = {}
             for category, score in options:
-                step = Step(LEXICAL, Sign(category), f"{LEXICAL} {category}")
+                step = Step(LEXICAL, Sign(category), local_tree(LEXICAL, category))
                 self._add(cell, step, (), score + self.scorer(step, (place,)), place)
-            self.cells.append({place + 1: self._closed(cell, math.inf)})
+            self.cells.append({place + 1: self._finished(cell, math.inf)})
         size = len(self.cells)
         for start, end in itertools.takewhile(lambda _: not self.is_cut, self._spans(size)):
             self._fill(start, end)
@@ -96,19 +104,20 @@ class Chart:
         return self.work > MAX_WORK
 
     def _spans(self, size: int) -> Iterator[tuple[int, int]]:
-        guide = self.guide
+        """Yields the start and end of each span that needs a cell, the narrowest first."""
+        brackets = self.brackets
         for width in range(2, size + 1):
             for start in range(size - width + 1):
                 if (
-                    not guide
+                    not brackets
                     or width == size
-                    or guide.spans[start][start + width - 1] > guide.least
+                    or brackets.spans[start][start + width - 1] > brackets.threshold
                 ):
                     yield start, start + width
 
     def _fill(self, start: int, end: int) -> None:
         cell: _Cell = {}
-        steps, scorer, guide = self.grammar.binary_steps, self.scorer, self.guide
+        steps, scorer, brackets = self.grammar.binary_steps, self.scorer, self.brackets
         for middle, lefts in self.cells[start].items():
             rights = self.cells[middle].get(end, ())
             self.work += 1 + len(lefts) * len(rights)
@@ -116,7 +125,9 @@ class Chart:
                 return
             if not rights:
                 continue
-            base = guide.spans[start][end - 1] + guide.starts[middle][start] if guide else 0.0
+            base = 0.0
+            if brackets:
+                base = brackets.spans[start][end - 1] + brackets.parent_starts[middle][start]
             for left in lefts:
                 for right in rights:
                     for step in steps(left.sign, right.sign):
@@ -124,13 +135,16 @@ class Chart:
                         score = base + scorer(step, heads)
                         self._add(cell, step, (left, right), score, heads[step.head])
         if cell:
-            self.cells[start][end] = self._closed(cell, self.beam)
+            self.cells[start][end] = self._finished(cell, self.beam)
 
-    def _closed(self, cell: _Cell, beam: float) -> list[Entry]:
-        """Prunes, then adds unary results: primitives first, so that `N ⇒ NP` can be raised."""
+    def _finished(self, cell: _Cell, beam: float) -> list[Entry]:
+        """Returns a cell's entries after pruning them to the beam and applying the unary rules.
+
+        Rules that give a primitive category go first, so that the result of `N ⇒ NP` can be raised.
+        """
         if beam < math.inf and len(cell) > 1:
-            least = max(entry.score for entry in cell.values()) - beam
-            cell = {key: entry for key, entry in cell.items() if entry.score >= least}
+            threshold = max(entry.score for entry in cell.values()) - beam
+            cell = {key: entry for key, entry in cell.items() if entry.score >= threshold}
         for to_primitives in (True, False):
             for entry in list(cell.values()):
                 for step in self.grammar.unary_steps(entry.sign.category):
@@ -144,13 +158,14 @@ class Chart:
         top = Sign(Atom(ROOT))
         for entry in spanning:
             if self.grammar.is_root(entry.sign):
-                step = Step(ROOT, top, f"{ROOT} {entry.sign.category}")
+                step = Step(ROOT, top, local_tree(ROOT, entry.sign.category))
                 self._add(cell, step, (entry,), self.scorer(step, (entry.head,)), 0)
         return next(iter(cell.values()), None)
 
     def _add(
         self, cell: _Cell, step: Step, children: tuple[Entry, ...], score: float, head: int
     ) -> None:
+        """Adds an edge to the entry that it builds, which is made if the cell lacks it."""
         self.work += 1
         edge, key = Edge(step, children, score), (step.sign, head if self.lexicalised else 0)
         for child in children:

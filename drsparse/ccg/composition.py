@@ -16,9 +16,10 @@ _BOTH = parse_term("lam(v1, lam(v2, lam(v3, merge(app(v1, v3), app(v2, v3)))))")
 
 
 def compose(derivation: Derivation, *, as_sentence: bool = False) -> Term:
-    """Returns the reduced term of a derivation whose leaves have theirs.
+    """Returns the β-reduced term of a derivation, composed from the terms of its leaves.
 
-    With `as_sentence` it takes one continuation, whatever its category.
+    With `as_sentence`, the term has the type of a sentence, whatever the derivation's category: any
+    arguments that are missing get placeholders.
     """
     evaluator = Evaluator()
     try:
@@ -56,7 +57,7 @@ def _sentence(node: Derivation, evaluator: Evaluator) -> Value:
 
 
 def annotate(derivation: Derivation) -> Derivation:
-    """Returns a derivation with the term of every node that has one."""
+    """Returns a derivation in which each inner node has its composed term, where there is one."""
     if not derivation.children:
         return derivation
     try:
@@ -68,10 +69,10 @@ def annotate(derivation: Derivation) -> Derivation:
 
 
 def interpret(derivation: Derivation) -> list[tuple[Derivation, Term]]:
-    """Returns a derivation with its term as a sentence, which is always well-formed.
+    """Returns a derivation with a well-formed sentence term, repairing the derivation if need be.
 
-    A node whose term is not well-formed falls into fragments. There are several results only
-    where their one term would be nested too deeply.
+    A node whose term is ill-formed is replaced by fragments. The list has one pair, unless a single
+    term for all the fragments would be nested too deeply.
     """
     if term := _well_formed(derivation):
         return [(derivation, term)]

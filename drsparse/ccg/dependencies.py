@@ -15,11 +15,15 @@ from drsparse.ccg.categories import (
 )
 from drsparse.ccg.derivations import Derivation
 
-_Waiting = tuple[tuple[int, int], ...]  # Words, each with the number of a slot that is unfilled.
+# The unfilled slots that one argument will fill, each as a word's position and a slot's number.
+_Waiting = tuple[tuple[int, int], ...]
 
 
 class Dependency(NamedTuple):
-    """A word that fills a slot of another's category. Words count from 0, and slots from 1."""
+    """The word at `argument` fills a `slot` of the `category` of the word at `functor`.
+
+    Words count from 0. Slots count from 1, which is the innermost argument.
+    """
 
     functor: int
     category: Category
@@ -28,11 +32,13 @@ class Dependency(NamedTuple):
 
 
 class _Phrase(NamedTuple):
-    """Its head words, and what waits for each argument that it still takes, innermost first.
+    """What a constituent contributes to the dependencies that are still to be found.
 
     Attributes:
-        controller: The heads of the last noun phrase that it took, or of what was raised.
-        conjunct: If it is half a coordination, the phrase after the conjunction.
+        heads: The positions of its head words. A coordination has several.
+        slots: For each argument that its category still takes, innermost first, the slots to fill.
+        controller: The heads of the last noun phrase that it took, or of what was type-raised.
+        conjunct: If it is a conjunction with its right conjunct, that conjunct.
     """
 
     heads: tuple[int, ...]
@@ -42,10 +48,11 @@ class _Phrase(NamedTuple):
 
 
 def dependencies(derivation: Derivation) -> list[Dependency]:
-    """Returns the dependencies in the order of their functors.
+    """Returns the predicate-argument dependencies of a derivation, in the order of their functors.
 
-    A clause that lacks a noun phrase gets the last one that its functor took, or else the next
-    one that it takes. That covers auxiliaries, control verbs and relative pronouns.
+    If a functor's argument is a clause with a gap, the gap is filled by the last noun phrase that
+    the functor took, or else by the next one. That covers auxiliaries, control verbs and relative
+    pronouns.
     """
     reader = _Reader()
     reader.phrase(derivation)
@@ -53,6 +60,8 @@ def dependencies(derivation: Derivation) -> list[Dependency]:
 
 
 class _Reader:
+    """Walks a derivation, and collects each word's category and the dependencies that it finds."""
+
     def __init__(self) -> None:
         self.categories: list[Category] = []
         self.found: set[tuple[int, int, int]] = set()
@@ -79,6 +88,10 @@ class _Reader:
         self.found.update((word, slot, head) for word, slot in waiting for head in heads)
 
     def _combined(self, rule: str, category: Category, primary: _Phrase, other: _Phrase) -> _Phrase:
+        """Returns the phrase that a combinator makes, and records the slots that it fills.
+
+        `primary` is the functor, and `category` is its category.
+        """
         if primary.conjunct:
             pairs = zip(other.slots, primary.conjunct.slots, strict=False)
             return _Phrase(other.heads + primary.heads, tuple(a + b for a, b in pairs))
@@ -105,7 +118,10 @@ class _Reader:
 
 
 def _changed(node: Derivation, child: _Phrase) -> _Phrase:
-    """A clause that comes to modify a noun takes that noun in its open slot."""
+    """Returns the phrase that a type-raising or type-changing `node` makes of its child.
+
+    A clause that becomes a noun's modifier keeps its gap, for that noun to fill.
+    """
     wanted = arguments(node.category)
     is_relative = len(wanted) == 1 and rules.is_nominal(wanted[0])
     controller = child.heads if is_raised(node.category) else ()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from drsparse.ccg.categories import Category, atom
 from drsparse.ccg.notations import notation_module
@@ -40,6 +41,7 @@ class Derivation:
     remark: str | None = dataclasses.field(default=None, compare=False)
 
     def tag(self, name: str) -> str:
+        """Returns the value of one of a word's `tags`, or `""` if it lacks that tag."""
         return dict(self.tags).get(name, "")
 
     def nodes(self) -> Iterator[Derivation]:
@@ -60,7 +62,7 @@ class Derivation:
 
 
 def from_preorder(nodes: Sequence[tuple[Derivation, int]]) -> Derivation:
-    """Builds a tree from its nodes in the order of `nodes`, each with its number of children."""
+    """Builds a tree from its nodes in pre-order, each given with its number of children."""
     built: list[Derivation] = []
     for node, count in reversed(nodes):
         children = tuple(built.pop() for _ in range(count))
@@ -69,7 +71,7 @@ def from_preorder(nodes: Sequence[tuple[Derivation, int]]) -> Derivation:
 
 
 def with_leaves(derivation: Derivation, leaves: Iterable[Derivation]) -> Derivation:
-    """Returns the same tree over other leaves."""
+    """Returns a derivation with the same rules and categories, and these leaves in order."""
     remaining = iter(leaves)
 
     def rebuild(node: Derivation) -> Derivation:
@@ -85,8 +87,16 @@ def join_fragments(pieces: Sequence[Derivation]) -> Derivation:
     return functools.reduce(lambda *pair: Derivation(FRAGMENTS, atom("S"), pair), pieces)
 
 
-def splits(derivation: Derivation) -> list[tuple[int, int, int]]:
-    """Returns where each binary node starts, where its right child does, and where both end."""
+class Split(NamedTuple):
+    """A binary node's words: its left child has `start:middle`, and its right `middle:end`."""
+
+    start: int
+    middle: int
+    end: int
+
+
+def splits(derivation: Derivation) -> list[Split]:
+    """Returns the split of each binary node of a derivation."""
     found = []
 
     def end_of(node: Derivation, start: int) -> int:
@@ -94,7 +104,7 @@ def splits(derivation: Derivation) -> list[tuple[int, int, int]]:
         for child in node.children:
             places.append(end_of(child, places[-1]))
         if len(places) == 3:
-            found.append((start, places[1], places[2]))
+            found.append(Split(*places))
         return max(places[-1], start + 1)
 
     end_of(derivation, 0)

@@ -4,11 +4,12 @@ import array
 import dataclasses
 import logging
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import scipy.optimize
 import scipy.sparse
-from jaxtyping import Float
+from jaxtyping import Float, Int
 
 from drsparse.ccg import model
 from drsparse.ccg.chart import Chart, Entry
@@ -22,8 +23,25 @@ Weights = Float[np.ndarray, " features"]
 _log = logging.getLogger(__name__)
 
 
+class _Level(NamedTuple):
+    """The edges whose parents have one height in their charts, sorted by parent.
+
+    Attributes:
+        firsts: The position in `edges` of each parent's first edge.
+    """
+
+    edges: Int[np.ndarray, " edges"]
+    parents: Int[np.ndarray, " edges"]
+    lefts: Int[np.ndarray, " edges"]
+    rights: Int[np.ndarray, " edges"]
+    firsts: Int[np.ndarray, " parents"]
+
+
 class Forests:
-    """The edges of many charts in arrays, so that one pass covers each level of them all."""
+    """Many charts as arrays, so that inside-outside runs over all of them a level at a time.
+
+    Each chart comes with its words in lower case. `features` numbers the model's features.
+    """
 
     def __init__(
         self, charts: Iterable[tuple[Chart, Sequence[str]]], features: dict[str, int]
@@ -50,14 +68,14 @@ class Forests:
         shape = len(scores), len(features)
         self._features = scipy.sparse.csr_array((np.ones(len(columns)), columns, ends), shape)
         self._scores, self._size, self.roots = np.asarray(scores), len(levels), np.array(roots, int)
-        table = np.asarray(links).reshape(-1, 3)
-        heights = np.array(levels)[table[:, 0]]
+        parents, lefts, rights = np.asarray(links).reshape(-1, 3).T
+        heights = np.array(levels)[parents]
         order = np.argsort(heights, kind="stable")
         groups = np.split(order, np.flatnonzero(np.diff(heights[order])) + 1)
-        self._levels = [
-            (edges, *table[edges].T, np.flatnonzero(np.diff(table[edges, 0], prepend=0)))
-            for edges in groups
-        ]
+        self._levels = []
+        for edges in groups:
+            firsts = np.flatnonzero(np.diff(parents[edges], prepend=0))
+            self._levels.append(_Level(edges, parents[edges], lefts[edges], rights[edges], firsts))
 
     def expect(self, weights: Weights) -> tuple[Float[np.ndarray, " charts"], Weights]:
         """Returns each chart's log Z, and the expected count of each feature over them all."""
@@ -77,15 +95,18 @@ class Forests:
 
 @dataclasses.dataclass
 class Objective:
-    """The gold derivations' negative log-likelihood, with a Gaussian prior of deviation `sigma`.
+    """The training loss of a `ParsingModel`, which `fit` minimises.
 
-    A tagger's log-probabilities are part of each score, and are left as they are. The model has
-    the features that the gold derivations do.
+    It is the negative log-likelihood of the gold derivations, with a Gaussian prior on the weights.
+    The supertagger's log-probabilities are a fixed part of each derivation's score. The model gets
+    a weight for each feature that occurs in a gold derivation.
 
     Attributes:
-        examples: Each sentence's tagging and its derivation, as `grammar.rederive` gives it.
-        beta: Which categories a chart gets beside the gold ones.
-        used: How many of the derivations the grammar has. The others are left out.
+        examples: Each sentence's tagging, and its derivation as `grammar.rederive` gives it.
+        beta: A word's chart cell has its gold category, and those at least this many times as
+            probable as its best.
+        sigma: The standard deviation of the prior.
+        used: How many of the derivations the grammar can build. The others are left out.
     """
 
     examples: Sequence[tuple[Tagging, Derivation]]
@@ -107,6 +128,10 @@ class Objective:
             raise DrsparseError("the grammar has none of the derivations to train on")
 
     def _chart(self, tagging: Tagging, gold: Derivation) -> tuple[Chart, list[str]] | None:
+        """Returns an example's chart and words, and adds its gold derivation to the counts.
+
+        It returns `None` if the chart does not contain that derivation.
+        """
         choices, score = [], 0.0
         every = map(dict, tagging.choices(0))
         for own, scores, leaf in zip(tagging.choices(self.beta), every, gold.leaves(), strict=True):
@@ -129,6 +154,7 @@ class Objective:
         return float(loss), expected - self._counts + prior
 
     def fit(self, iterations: int = 40) -> model.ParsingModel:
+        """Returns the model that L-BFGS finds in so many iterations."""
         _log.info("fitting to %d of %d derivations", self.used, len(self.examples))
         start, options = np.zeros(len(self.features)), {"maxiter": iterations}
         found = scipy.optimize.minimize(self, start, jac=True, method="L-BFGS-B", options=options)
@@ -142,7 +168,10 @@ def _gold_features(tagging: Tagging, gold: Derivation) -> list[str]:
 
 
 def _matches(chart: Chart, node: Derivation, start: int) -> tuple[set[Entry], int]:
-    """Returns the entries that hold a derivation which starts at a word, and where it ends."""
+    """Returns the chart's entries that contain a subtree, and the position where that ends.
+
+    `start` is the position of the subtree's first word.
+    """
     below, end = [], start + (not node.children)
     for child in node.children:
         entries, end = _matches(chart, child, end)

@@ -1,4 +1,4 @@
-"""What a chart holds: its best derivations, and the fragments of a sentence that it cannot span."""
+"""Reads derivations out of a chart: the best, the n best, or fragments if none spans it."""
 
 import heapq
 import itertools
@@ -35,7 +35,7 @@ def _fewest_fragments(chart: Chart) -> Sequence[Entry]:
 
 
 def bottom_up(root: Entry) -> list[Entry]:
-    """Returns the entries that some spanning derivation uses, each after those that make it."""
+    """Returns the entries that can be reached from `root`, each after all its children."""
     order: dict[Entry, None] = {}
     pending = [(root, False)]
     while pending:
@@ -65,9 +65,10 @@ def n_best(chart: Chart, words: Sequence[str], count: int) -> _Ranked:
 def _options(
     edge: Edge, ranked: dict[Entry, _Ranked], count: int
 ) -> Iterator[tuple[float, Edge, tuple[Derivation, ...]]]:
+    """Yields the derivations through an edge that could be among the `count` best, with scores."""
     lists = [ranked[child] for child in edge.children]
     picks: Iterator[tuple[tuple[float, Derivation], ...]] = itertools.product(*lists)
-    if len(lists) == 2:  # The i-th on the left with the j-th on the right has i × j as good.
+    if len(lists) == 2:  # Children of ranks i and j are matched or beaten by i × j pairs.
         picks = ((a, b) for rank, a in enumerate(lists[0], 1) for b in lists[1][: count // rank])
     for pick in picks:
         yield edge.score + sum(score for score, _ in pick), edge, tuple(tree for _, tree in pick)

@@ -37,14 +37,25 @@ _UNARY = (
 
 
 class Sign(NamedTuple):
-    """A category, with as much of its `origin` as limits its use: a slash for a composition."""
+    """A category, with what the normal-form constraints need to know of how it was built.
+
+    Attributes:
+        origin: The slash of the composition that built it, or the name of a unary or coordination
+            rule. It is empty if the sign may be used freely.
+    """
 
     category: Category
     origin: str = ""
 
 
 class Step(NamedTuple):
-    """One use of a rule. `name` spells out the local tree, and `head` is a child's place."""
+    """One use of a rule.
+
+    Attributes:
+        sign: Its result.
+        name: Its `local_tree`, by which a model scores it.
+        head: 0 if the left or only child is the head, and 1 if the right one is.
+    """
 
     rule: str
     sign: Sign
@@ -53,7 +64,7 @@ class Step(NamedTuple):
 
 
 def local_tree(rule: str, *categories: Category) -> str:
-    """Names a rule with its inputs and its result."""
+    """Returns the name of a rule followed by its input categories and its result, as one string."""
     return " ".join([rule, *map(str, categories)])
 
 
@@ -83,8 +94,8 @@ class Grammar:
         return cls(_APPLICATION, (), (start,))
 
     @classmethod
-    def learn(cls, derivations: Iterable[Derivation], least: int = 2) -> Self:
-        """Returns the rules and roots that a treebank has `least` times or more."""
+    def learn(cls, derivations: Iterable[Derivation], min_count: int = 2) -> Self:
+        """Returns the grammar of the rules and roots that occur at least `min_count` times."""
         binary, unary = collections.Counter[str](), collections.Counter[tuple[str, str]]()
         roots = collections.Counter[str]()
         for derivation in derivations:
@@ -96,23 +107,24 @@ class Grammar:
                 elif node.rule in rules.BINARY_RULES:
                     binary[node.rule] += 1
         return cls(
-            tuple(sorted(name for name, count in binary.items() if count >= least)),
-            tuple(sorted(pair for pair, count in unary.items() if count >= least)),
-            tuple(sorted(root for root, count in roots.items() if count >= least)),
+            tuple(sorted(name for name, count in binary.items() if count >= min_count)),
+            tuple(sorted(pair for pair, count in unary.items() if count >= min_count)),
+            tuple(sorted(root for root, count in roots.items() if count >= min_count)),
         )
 
     def is_root(self, sign: Sign) -> bool:
+        """Tells whether a sign may span a whole sentence."""
         fits = (unify(parse_category(root), sign.category) for root in self.roots)
         return sign.origin not in (rules.CONJOIN, rules.RAISE) and any(fits)
 
     @functools.cached_property
     def binary_steps(self) -> "functools._lru_cache_wrapper[tuple[Step, ...]]":
-        """Gives the steps that combine a left and a right sign."""
+        """A cached function from a left and a right sign to the steps that combine them."""
         return functools.lru_cache(maxsize=1 << 18)(self._binary_steps)
 
     @functools.cached_property
     def unary_steps(self) -> "functools._lru_cache_wrapper[tuple[Step, ...]]":
-        """Gives the steps that raise or change a category."""
+        """A cached function from a category to the steps that type-raise or change it."""
         return functools.lru_cache(maxsize=1 << 14)(self._unary_steps)
 
     def _binary_steps(self, left: Sign, right: Sign) -> tuple[Step, ...]:
@@ -137,6 +149,7 @@ class Grammar:
         )
 
     def _admits(self, rule: str, left: str, right: str) -> bool:
+        """Tells whether a binary rule may apply to signs that have these origins."""
         # Half a coordination can only take its other half.
         if left == rules.CONJOIN or (right == rules.CONJOIN and rule != "ba"):
             return False
@@ -150,6 +163,7 @@ class Grammar:
 
 
 def _origin(rule: str, left: Sign, right: Sign) -> str:
+    """Returns the `Sign.origin` of a binary rule's result."""
     if rule not in rules.COMBINATORS:
         return {rules.LEFT_MARK: right.origin, rules.RIGHT_MARK: left.origin}.get(rule, rule)
     slash, passed, shares = rules.COMBINATORS[rule]
@@ -157,12 +171,18 @@ def _origin(rule: str, left: Sign, right: Sign) -> str:
 
 
 def valence(lexicon: Mapping[str, Collection[Category]]) -> int:
-    """Returns the least k for which a lexicon is k-valued. It is rigid if that is 1."""
+    """Returns the most categories that any word has: the k of a k-valued lexicon.
+
+    A lexicon whose valence is 1 is called rigid.
+    """
     return max((len(set(categories)) for categories in lexicon.values()), default=0)
 
 
 def rederive(derivation: Derivation) -> Derivation:
-    """Returns a derivation over generalised lexical categories, as a chart would label it."""
+    """Returns a treebank's derivation with the categories and unary rules that a chart would give.
+
+    The words' categories are generalised, and each binary node's is worked out again from them.
+    """
     children = tuple(map(rederive, derivation.children))
     category = generalise(derivation.category)
     if len(children) == 2:

@@ -1,4 +1,4 @@
-"""The indexed lexicon of templatic items: a word's whole meaning is an index and some constants."""
+"""The CCG lexicon, in which a word's term is a numbered template filled with constants."""
 
 import collections
 import dataclasses
@@ -20,9 +20,12 @@ from drsparse.logic.typer import type_tokens
 
 
 class Item(NamedTuple):
-    """A category with the tokens of a template, and the kind of constant that each slot takes.
+    """A lexical item, which is what a supertagger predicts: a category and a term's template.
 
-    A corpus that has only categories gives items with no template.
+    Attributes:
+        template: The term's tokens, with `None` for each slot. It is empty if the corpus has only
+            categories.
+        slots: The kind of constant that each slot takes, as `spelling.slot_kind` names it.
     """
 
     category: str
@@ -31,12 +34,17 @@ class Item(NamedTuple):
 
 
 def lexical_category(leaf: Derivation) -> Category:
-    """Returns the category to predict. Only the GMB, which has terms, writes out every feature."""
+    """Returns the category that a supertagger should predict for a treebank's leaf.
+
+    The GMB, whose leaves have terms, writes out inherited features, so its categories are
+    generalised.
+    """
     return leaf.category if leaf.term is None else generalise(leaf.category)
 
 
+@functools.lru_cache(maxsize=1 << 15)  # Training asks about each leaf several times.
 def abstract(leaf: Derivation) -> tuple[Item, tuple[str, ...]]:
-    """Returns a word's item and its constants: those of its term that the word spells."""
+    """Splits a leaf into its lexical item and the constants that come from its word's spelling."""
     category = str(lexical_category(leaf))
     if leaf.term is None:
         return Item(category), ()
@@ -55,10 +63,11 @@ def abstract(leaf: Derivation) -> tuple[Item, tuple[str, ...]]:
 
 @dataclasses.dataclass(frozen=True)
 class Lexicon:
-    """Items in the order of their categories.
+    """The lexical items of a corpus, sorted by category. An item is known by its index.
 
     Attributes:
-        constants: For each kind of slot, what each lower-cased word of the corpus put there.
+        constants: For each kind of slot, the constant that each lower-cased word most often put
+            there.
     """
 
     items: tuple[Item, ...]
@@ -66,6 +75,7 @@ class Lexicon:
 
     @classmethod
     def learn(cls, leaves: Iterable[Derivation]) -> Self:
+        """Returns the lexicon of a treebank's leaves."""
         items, counts = set(), collections.Counter[tuple[str, str, str]]()
         for leaf in leaves:
             item, values = abstract(leaf)
@@ -99,20 +109,22 @@ class Lexicon:
         return self._numbers.get(abstract(leaf)[0])
 
     def by_category(
-        self, chances: Float[np.ndarray, "words items"]
+        self, probabilities: Float[np.ndarray, "words items"]
     ) -> Float[np.ndarray, "words categories"]:
-        return np.add.reduceat(chances, self._firsts, axis=1)
+        """Returns each word's probability for each category: the sum over that category's items."""
+        return np.add.reduceat(probabilities, self._firsts, axis=1)
 
     def spell(self, index: int, word: str) -> tuple[str, ...]:
-        """Returns the constants that a word gives an item."""
+        """Returns the constants with which a word fills the slots of the item at `index`."""
         return tuple(self._speller(kind, word.lower()) for kind in self.items[index].slots)
 
     def realise(self, index: int, constants: Sequence[str]) -> Term:
+        """Returns the term of the item at `index`, with `constants` in its slots."""
         return Template(self.items[index].template).fill(constants)
 
     @functools.cached_property
     def leaf(self) -> "functools._lru_cache_wrapper[Derivation]":
-        """Gives the leaf that an index and a word make."""
+        """A cached function from an item's index and a word to a leaf, with its term."""
         return functools.lru_cache(maxsize=1 << 15)(self._leaf)
 
     def _leaf(self, index: int, word: str) -> Derivation:

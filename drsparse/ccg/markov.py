@@ -13,11 +13,12 @@ Features = Sequence[Sequence[str]]  # Those of each word of a sentence.
 
 _START = -1
 _BATCH, _RATE, _DECAY = 256, 0.15, 2e-3
-_LEAST_WEIGHT = 0.02  # Most are smaller, and are not worth storing.
-_LEAST_SHARE = 2e-4  # Of the likeliest history's probability, for another to be kept.
+_MIN_WEIGHT = 0.02  # Most are smaller, and are not worth storing.
+_MIN_SHARE = 2e-4  # Of the likeliest history's probability, for another to be kept.
 
 
 def _history(second: int, first: int) -> list[str]:
+    """Returns the features of the two previous tags. `first` is the nearer one."""
     return [f"tag {first}", f"tags {second} {first}"]
 
 
@@ -28,7 +29,12 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
 
 @dataclasses.dataclass(frozen=True)
 class Markov:
-    """`weights` has a row for each of `features`, and a last one of zeros for any other."""
+    """A maximum-entropy Markov model over numbered tags.
+
+    Attributes:
+        features: The row of `weights` for each feature's name.
+        weights: A row for each feature, and a last one of zeros for any unknown feature.
+    """
 
     features: Mapping[str, int]
     weights: Float[np.ndarray, "features tags"]
@@ -41,7 +47,7 @@ class Markov:
         epochs: int,
         history: bool = True,
     ) -> Self:
-        """Fits `size` tags by AdaGrad, on the features that occur twice or more.
+        """Trains a model of `size` tags by AdaGrad, on the features that occur twice or more.
 
         Without `history` each word is tagged on its own, which is several times as quick.
         """
@@ -55,9 +61,9 @@ class Markov:
         numbers = {name: n for n, name in enumerate(k for k, count in counts.items() if count > 1)}
         model = cls(numbers, np.zeros((len(numbers) + 1, size), np.float32))
         table, squares = model._table(rows), np.full_like(model.weights, 1e-2)
-        chance = np.random.default_rng(0)
+        rng = np.random.default_rng(0)
         for _ in range(epochs):
-            for batch in np.array_split(chance.permutation(len(rows)), 1 + len(rows) // _BATCH):
+            for batch in np.array_split(rng.permutation(len(rows)), 1 + len(rows) // _BATCH):
                 inputs = table[batch]
                 errors = _softmax(inputs @ model.weights)
                 errors[np.arange(len(batch)), right[batch]] -= 1
@@ -65,10 +71,11 @@ class Markov:
                 gradient = inputs[:, seen].T @ errors + _DECAY * model.weights[seen]
                 squares[seen] = scales = squares[seen] + gradient**2
                 model.weights[seen] -= _RATE * gradient / np.sqrt(scales)
-        model.weights[np.abs(model.weights) < _LEAST_WEIGHT] = 0
+        model.weights[np.abs(model.weights) < _MIN_WEIGHT] = 0
         return model
 
     def _table(self, rows: Features) -> scipy.sparse.csr_array:
+        """Returns a sparse matrix with a row for each word, and a 1 for each of its features."""
         known = [[self.features[name] for name in row if name in self.features] for row in rows]
         columns = np.array([number for row in known for number in row], np.int32)
         parts = np.ones(len(columns), np.float32), columns, np.cumsum([0, *map(len, known)])
@@ -77,7 +84,9 @@ class Markov:
     def marginals(
         self, features: Features, allowed: Sequence[Sequence[int] | None], beam: int = 48
     ) -> Float[np.ndarray, "words tags"]:
-        """Returns each word's probabilities by forward-backward, over its `beam` best histories.
+        """Returns each word's probability for each tag, by forward-backward.
+
+        Only the `beam` likeliest pairs of previous tags are kept at each word.
 
         Args:
             allowed: For each word the only tags that it may take, or `None` for any.
@@ -88,16 +97,16 @@ class Markov:
         histories, forward = np.array([[_START, _START]]), np.ones(1)
         for logits, own in zip(scores, allowed, strict=True):
             rows = [[self.features.get(n, -1) for n in _history(*h)] for h in histories.tolist()]
-            chances = _softmax(logits + self.weights[rows].sum(axis=1)) + 1e-30
+            probabilities = _softmax(logits + self.weights[rows].sum(axis=1)) + 1e-30
             if own is not None:
-                chances *= np.bincount(own, minlength=size)
+                probabilities *= np.bincount(own, minlength=size)
             lasts, groups = np.unique(histories[:, 1], return_inverse=True)
-            mass = ((groups == np.arange(len(lasts))[:, None]) * forward @ chances).ravel()
-            kept = np.flatnonzero(mass > _LEAST_SHARE * mass.max())
+            mass = ((groups == np.arange(len(lasts))[:, None]) * forward @ probabilities).ravel()
+            kept = np.flatnonzero(mass > _MIN_SHARE * mass.max())
             kept = kept[np.argsort(-mass[kept], kind="stable")[:beam]]
             previous, tags = np.divmod(kept, size)
             forward = mass[kept] / mass[kept].sum()
-            lattice.append((forward, tags, chances[:, tags] * (groups[:, None] == previous)))
+            lattice.append((forward, tags, probabilities[:, tags] * (groups[:, None] == previous)))
             histories = np.stack([lasts[previous], tags], axis=1)
         backward, found = np.ones(len(forward)), []
         for forward, tags, moves in reversed(lattice):

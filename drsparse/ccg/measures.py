@@ -1,4 +1,4 @@
-"""How good a supertagger and a parser are."""
+"""Scores a supertagger's categories and a parser's derivations against a treebank."""
 
 import itertools
 from collections.abc import Sequence
@@ -12,9 +12,10 @@ from drsparse.ccg.tagging import Supertagger
 def tagging_scores(
     tagger: Supertagger, sentences: Sequence[Sequence[Derivation]], betas: Sequence[float] = ()
 ) -> dict[str, float]:
-    """Returns the share of words whose best category is right.
+    """Returns the share of words whose likeliest category is the gold one.
 
-    For each of `betas`, it adds how many keep the right one, and the categories that a word keeps.
+    For each β in `betas`, it adds the share of words whose gold category is at least β times as
+    probable as their best, and the mean number of such categories for a word.
     """
     taggings = list(tagger.tag([[leaf.word for leaf in leaves] for leaves in sentences]))
     gold = [lexical_category(leaf) for leaves in sentences for leaf in leaves]
@@ -39,7 +40,10 @@ def parsing_scores(predicted: Sequence[Derivation], gold: Sequence[Derivation]) 
 
 
 def _labelled(derivation: Derivation) -> set[tuple[object, ...]]:
-    """A word is known by the characters before it, since the two sides may split words apart."""
+    """Returns a derivation's dependencies, with each word given as its offset in characters.
+
+    The parser and the treebank may split a text into different words, so positions would not match.
+    """
     starts = [0, *itertools.accumulate(len(leaf.word) for leaf in derivation.leaves())]
     return {
         (starts[a], category, slot, starts[b]) for a, category, slot, b in dependencies(derivation)

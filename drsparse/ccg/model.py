@@ -1,4 +1,4 @@
-"""The log-linear model of derivations. Every feature is local to one step, so a chart packs it."""
+"""The log-linear model of derivations. Each feature is local to one step, so a chart can pack."""
 
 import collections
 import dataclasses
@@ -11,12 +11,12 @@ from drsparse.ccg.chart import ROOT, Scorer
 from drsparse.ccg.derivations import LEXICAL, Derivation
 from drsparse.ccg.grammar import Sign, Step, local_tree
 
-_DISTANCES = (0, 1, 2, 3, 4, 4, 5, 5, 5, 5, 6)  # The bucket of each; the last takes all the rest.
-_USUAL = 10  # The count from which a binary tree is as good as any other.
+_DISTANCES = (0, 1, 2, 3, 4, 4, 5, 5, 5, 5, 6)  # Each distance's bucket; 6 for any longer.
+_USUAL = 10  # A binary step seen this often in training is not penalised for being rare.
 
 
 def features(words: Sequence[str], step: Step, heads: tuple[int, ...]) -> list[str]:
-    """Returns the local tree, alone and with its head words and the distance between them."""
+    """Returns a step's features: its local tree, alone and with head words and their distance."""
     name, first = step.name, words[heads[0]]
     if len(heads) == 1:
         return [name, f"{name} < {first}"]
@@ -33,7 +33,7 @@ def features(words: Sequence[str], step: Step, heads: tuple[int, ...]) -> list[s
 
 
 def steps(derivation: Derivation) -> Iterator[tuple[Step, tuple[int, ...]]]:
-    """Yields each step of a derivation with its head words, as a chart would score it."""
+    """Yields each step of a derivation with its head words' positions, as a chart scores it."""
     heads: list[int] = []
     words = len(derivation.leaves())
     for node in reversed(list(derivation.nodes())):
@@ -50,14 +50,21 @@ def steps(derivation: Derivation) -> Iterator[tuple[Step, tuple[int, ...]]]:
 
 @dataclasses.dataclass(frozen=True)
 class ParsingModel:
-    """A weight for each feature. Unless it is `lexicalised`, it has those of local trees only."""
+    """Scores a derivation as the sum of the weights of its steps' features.
+
+    Attributes:
+        lexicalised: Whether the features include head words. If not, they are local trees only.
+    """
 
     weights: dict[str, float] = dataclasses.field(default_factory=dict)
     lexicalised: bool = False
 
     @classmethod
     def count(cls, derivations: Iterable[Derivation]) -> Self:
-        """Returns a model that only holds back rare steps, for a tagger that scores brackets."""
+        """Returns an unlexicalised model that penalises the steps which are rare in a treebank.
+
+        It needs no training, and suffices beside a supertagger that scores brackets.
+        """
         counts = collections.Counter(step.name for tree in derivations for step, _ in steps(tree))
         totals = collections.Counter[str]()
         for name, count in counts.items():
@@ -72,10 +79,12 @@ class ParsingModel:
         return cls(weights)
 
     def plus(self, other: "ParsingModel", scale: float) -> "ParsingModel":
+        """Returns a model whose weights are this one's plus `scale` times the other's."""
         both = {name: self.weights.get(name, 0) + scale * w for name, w in other.weights.items()}
         return ParsingModel(self.weights | both, self.lexicalised or other.lexicalised)
 
     def scorer(self, words: Sequence[str], scale: float = 1.0) -> Scorer:
+        """Returns the function with which a chart scores the steps over one sentence."""
         weight, lower = self.weights.get, [word.lower() for word in words]
         if not self.lexicalised:
             return lambda step, heads: scale * weight(step.name, 0.0)

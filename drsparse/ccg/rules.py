@@ -22,13 +22,15 @@ from drsparse.ccg.categories import (
 
 
 class Combinator(NamedTuple):
-    """A rule in which a functor `X|Y` meets a category that gives a `Y`.
+    """A rule of application, composition or substitution.
+
+    Its primary input is a functor `X|Y`. Its secondary input is a `Y`, or a functor that gives one.
 
     Attributes:
-        slash: The functor's. With `/` it is the left input.
-        passed: The slash of each argument that the other input hands on, innermost first. `|`
-            stands for either.
-        shares: Whether the functor takes that argument too, as in substitution.
+        slash: The primary input's slash. With `/` that is the left input, and otherwise the right.
+        passed: The slash of each argument that the secondary input passes on to the result,
+            innermost first. `|` stands for either slash. Application passes none.
+        shares: Whether the primary input takes the passed argument too, as in substitution.
     """
 
     slash: str
@@ -65,10 +67,12 @@ _NOMINALS = (atom("N"), atom("NP"))
 
 
 def is_mark(category: Category) -> bool:
+    """Tells whether a category is that of a punctuation mark."""
     return isinstance(category, Atom) and category.name in _MARKS
 
 
 def is_conjunction(category: Category) -> bool:
+    """Tells whether a category can coordinate: it is `conj`, a comma or a semicolon."""
     return isinstance(category, Atom) and (category.name == "CONJ" or category.name in _LISTING)
 
 
@@ -104,6 +108,7 @@ def _results(left: Category, right: Category) -> Iterator[tuple[str, Category]]:
 
 
 def _apply(rule: Combinator, primary: Functor, secondary: Category) -> Category | None:
+    """Returns the category that a combinator makes of its two inputs, if it applies to them."""
     passed: list[Functor] = []
     for slash in reversed(rule.passed):
         if not isinstance(secondary, Functor) or slash not in ("|", secondary.slash):
@@ -115,21 +120,24 @@ def _apply(rule: Combinator, primary: Functor, secondary: Category) -> Category 
         if not shared or not isinstance(primary.result, Functor):
             return None
         primary = primary.result
-    features = primary.slash == rule.slash and unify(primary.argument, secondary)
+    bindings = primary.slash == rule.slash and unify(primary.argument, secondary)
     crosses_backward = rule.slash == BACKWARD and rule.passed.startswith(FORWARD)
-    if not features or (crosses_backward and is_nominal(secondary)):
+    if not bindings or (crosses_backward and is_nominal(secondary)):
         return None
     if is_modifier(primary):
-        result = with_feature(secondary, features[1])
+        result = with_feature(secondary, bindings.given)
     else:
-        result = with_feature(primary.result, features[0])
+        result = with_feature(primary.result, bindings.wanted)
     for outer in passed:
-        result = functor(result, outer.slash, with_feature(outer.argument, features[1]))
+        result = functor(result, outer.slash, with_feature(outer.argument, bindings.given))
     return result
 
 
 def passes_head(primary: Category) -> bool:
-    """Tells whether a functor leaves its argument as the head: a modifier, determiner or raised."""
+    """Tells whether a functor's argument heads the phrase that the two make.
+
+    That is so for a modifier, a determiner and a type-raised category.
+    """
     is_determiner = bare(primary) is functor(atom("NP"), FORWARD, atom("N"))
     return is_modifier(primary) or is_raised(primary) or is_determiner
 
@@ -144,7 +152,7 @@ def head_child(rule: str, left: Category, right: Category) -> int:
 
 
 def irregular_rule(left: Category, right: Category, parent: Category) -> str | None:
-    """Returns the irregular rule that fits a step which `combine` does not explain, if any does."""
+    """Returns the name of the rule in `IRREGULAR_RULES` that fits a binary node, if any does."""
     if is_mark(left) or is_mark(right):
         return "ltc" if is_mark(left) else "rtc"
     if right is parent and is_conjunction(left):

@@ -4,7 +4,7 @@ import dataclasses
 import math
 
 from drsparse.ccg import forest
-from drsparse.ccg.chart import Chart, Guide
+from drsparse.ccg.chart import BracketScores, Chart
 from drsparse.ccg.derivations import Derivation, with_leaves
 from drsparse.ccg.grammar import Grammar
 from drsparse.ccg.model import ParsingModel
@@ -15,13 +15,16 @@ from drsparse.settings import Magnitude, Settings, Share
 
 @dataclasses.dataclass(frozen=True)
 class ChartSearch(Settings):
-    """How widely to search, and how to weigh the scores. A supertag's has the weight 1.
+    """How widely the chart parser searches, and how it weighs its scores.
+
+    The weights are relative to that of a supertag's log-probability, which is 1.
 
     Attributes:
-        betas: For each try, how likely a category must be beside its word's best.
+        betas: The β of each try in turn. A word keeps the categories that are at least β times as
+            probable as its best.
         span_share: A span gets a cell if its odds of being a constituent are over β times this.
-        bracket_weight: Of the tagger's scores for spans and their starts.
-        model_weight: Of the parsing model's score.
+        bracket_weight: The weight of the supertagger's scores for constituents.
+        model_weight: The weight of the parsing model's score.
         cell_beam: How far below the best of its cell an entry may score.
     """
 
@@ -39,30 +42,35 @@ class ChartSearch(Settings):
 
 @dataclasses.dataclass(frozen=True)
 class ChartParser:
-    """Turns a tagging into derivations, whose leaves have the terms of their items."""
+    """Turns a supertagged sentence into derivations, whose leaves have their terms."""
 
     grammar: Grammar = dataclasses.field(default_factory=Grammar)
     model: ParsingModel = dataclasses.field(default_factory=ParsingModel)
     search: ChartSearch = dataclasses.field(default_factory=ChartSearch)
 
     def chart(self, tagging: Tagging) -> Chart:
-        """Returns the first chart that spans the sentence, or else the widest that is whole."""
-        search, guide = self.search, None
+        """Returns the chart of the first β at which a derivation spans the sentence.
+
+        If there is none, it returns the last chart that was filled within the limit on work, or
+        else the first.
+        """
+        search, brackets = self.search, None
         chart: Chart | None = None
         scorer = self.model.scorer(tagging.words, search.model_weight)
-        if tagging.spans is not None and tagging.starts is not None:
-            spans, starts = (
-                (search.bracket_weight * a).tolist() for a in (tagging.spans, tagging.starts)
+        if tagging.spans is not None and tagging.parent_starts is not None:
+            brackets = BracketScores(
+                spans=(search.bracket_weight * tagging.spans).tolist(),
+                parent_starts=(search.bracket_weight * tagging.parent_starts).tolist(),
+                threshold=0.0,
             )
-            guide = Guide(spans, starts, 0.0)
         for beta in search.betas:
-            least = search.bracket_weight * math.log(beta * search.span_share)
+            threshold = search.bracket_weight * math.log(beta * search.span_share)
             wider = Chart(
                 tagging.choices(beta),
                 self.grammar,
                 scorer,
                 self.model.lexicalised,
-                guide and guide._replace(least=least),
+                brackets and brackets._replace(threshold=threshold),
                 search.cell_beam,
                 chart.work if chart else 0,
             )
@@ -72,7 +80,10 @@ class ChartParser:
         return wider
 
     def parse(self, tagging: Tagging, count: int = 1) -> list[Derivation]:
-        """Returns up to `count` derivations, the best first; or one that joins fragments."""
+        """Returns up to `count` derivations, the best first.
+
+        If none spans the sentence, it returns one tree that joins fragments.
+        """
         chart = self.chart(tagging)
         if count > 1 and chart.root:
             trees = [tree for _, tree in forest.n_best(chart, tagging.words, count)]

@@ -32,7 +32,8 @@ _PARTS = {
 _RELATIVE = (
     "lam(v2, lam(v3, app(v2, lam(v8, merge(app(app({verb}, {it}), {nothing}), app(v3, v8))))))"
 )
-# By the shapes of the child, whose term is v1, and of the result. | stands for either slash.
+# The term of each type change, by the categories of its child and its result. The child's term is
+# v1, `|` stands for either slash, and a name in braces is one of `_PARTS`.
 _CHANGES = {
     ("N", "NP"): "lam(v2, merge(drs([x1], []), merge(app(v1, x1), app(v2, x1))))",
     ("N[nam]", "NP"): "lam(v2, alfa(nam, merge(drs([x1], []), app(v1, x1)), app(v2, x1)))",
@@ -70,7 +71,7 @@ def _read(text: str) -> Term:
 
 @functools.lru_cache(maxsize=1 << 12)
 def binary_meaning(rule: str, left: Category, right: Category) -> Term:
-    """Returns the term that takes the left child's and then the right child's."""
+    """Returns a binary rule's term, to be applied to the left child's term and then the right's."""
     body: Term
     if rule in rules.COMBINATORS:
         slash, passed, shares = rules.COMBINATORS[rule]
@@ -93,7 +94,7 @@ def binary_meaning(rule: str, left: Category, right: Category) -> Term:
 
 @functools.lru_cache(maxsize=1 << 12)
 def unary_meaning(child: Category, parent: Category) -> Term:
-    """Returns the term that takes the child's."""
+    """Returns the term of the unary rule from `child` to `parent`, to be applied to the child's."""
     if rules.unary_rule(child, parent) == rules.RAISE:
         return _read("lam(v2, app(v2, v1))")
     source = child if child is atom("N", "nam") else bare(child)
@@ -105,16 +106,19 @@ def unary_meaning(child: Category, parent: Category) -> Term:
 
 @functools.lru_cache(maxsize=1 << 12)
 def closure(category: Category) -> Term:
-    """Returns the term that makes a sentence of a phrase, with blanks for what it still wants."""
+    """Returns a term that turns the term of a phrase of this category into that of a sentence.
+
+    Each argument that the phrase still takes gets a placeholder.
+    """
     if isinstance(category, Atom):
         if category.name in _PROPERTIES:
             return unary_meaning(category if category.name == "N" else atom("N"), atom("NP"))
         return IDENTITY if category.name in ("S", "NP") else Lam(_LEFT, IGNORE)
-    return Lam(_LEFT, app(closure(category.result), app(_LEFT, _blank(category.argument))))
+    return Lam(_LEFT, app(closure(category.result), app(_LEFT, _placeholder(category.argument))))
 
 
-def _blank(category: Category) -> Term:
-    """Returns a term of a category that says nothing itself, and loses none of its arguments."""
+def _placeholder(category: Category) -> Term:
+    """Returns a term of a category that adds no conditions, but keeps those of its arguments."""
     if is_modifier(category):
         return IDENTITY
     wanted = arguments(category)[::-1]

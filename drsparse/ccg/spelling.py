@@ -18,9 +18,11 @@ _NUMERAL = re.compile(r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
 def slot_kind(
     kind: ConstantClass, constant: str, following: str, forms: Collection[str]
 ) -> str | None:
-    """Returns the kind of slot that a constant becomes, or `None` if it belongs to the template.
+    """Returns the kind of slot that a constant of a word's term becomes in its template.
 
-    A concept's kind is the part of speech of its sense, which is the `following` token.
+    It returns `None` if the constant does not come from the word's spelling, and so stays in the
+    template. `forms` are the word and its lemma. If the `following` token is a sense, the kind is
+    its part of speech.
     """
     if kind is drs_grammar.NUMBER or (kind.name in _DATES and constant.strip("X")):
         return kind.name
@@ -32,7 +34,10 @@ def slot_kind(
 
 
 class Speller:
-    """Recalls the constants of the corpus's words, and works out those of other words."""
+    """Gives the constant that a lower-cased word puts in a kind of slot.
+
+    It looks up the words that the corpus had, and works out the constants of other words.
+    """
 
     def __init__(self, known: Mapping[str, Mapping[str, str]]) -> None:
         self._known = known

@@ -1,8 +1,8 @@
-"""Between T5's pieces and the prompts and texts that they stand for.
+"""Encodes prompts and texts as T5's word pieces, and decodes the pieces again.
 
 A name or a number takes one piece on both sides: its own if it has one, and otherwise a stand-in of
-its kind, such as `Peter` for `Charlotte Brontë`. The search must write each such piece, and the
-stand-ins are then replaced. So a name is never misspelt, whatever its letters.
+its kind, such as `Peter` for `Charlotte Brontë`. The search must write each such piece, and
+decoding replaces the stand-ins. So a name is never misspelt, whatever its letters.
 """
 
 import re
@@ -24,15 +24,17 @@ _NO_SPACE_AFTER = r"""(?:(?:^|\s)["'“‘(\[]|[$£€¥#]|\w[-/])"""
 
 
 class Source(NamedTuple):
-    """A prompt's pieces.
+    """The encoder's input for one prompt.
 
     Attributes:
-        held: The mentions that must be copied, each under its piece.
+        ids: The pieces.
+        hints: For each piece, the `Item.hint` of its item.
+        copied: The mentions that the text must copy, each under the piece that stands for it.
     """
 
     ids: list[int]
     hints: list[int]
-    held: dict[int, Mention]
+    copied: dict[int, Mention]
 
 
 class Codec:
@@ -57,11 +59,12 @@ class Codec:
             ]
 
     def split(self, text: str) -> list[int]:
+        """Returns the ids of a text's pieces."""
         return list(self._model.encode(text))
 
-    def source(self, items: Sequence[Item], is_held: Callable[[Mention], bool]) -> Source:
-        """Encodes a prompt. A mention that is not held is spelt out, for the model to reword."""
-        contents = [self._content(item, is_held) for item in items]
+    def source(self, items: Sequence[Item], is_copied: Callable[[Mention], bool]) -> Source:
+        """Encodes a prompt. A mention that is not copied is spelt out, for the model to reword."""
+        contents = [self._content(item, is_copied) for item in items]
         mentions = {c.text: c for c in contents if isinstance(c, Mention)}
         own = {text: self._words[text] for text in mentions if text in self._words}
         taken = {*own.values(), *(i for c in contents if isinstance(c, list) for i in c)}
@@ -79,36 +82,37 @@ class Codec:
             hints += [item.hint] * len(pieces)
         return Source([*ids, self.end], [*hints, 0], {own[t]: m for t, m in mentions.items()})
 
-    def _content(self, item: Item, is_held: Callable[[Mention], bool]) -> Mention | list[int]:
+    def _content(self, item: Item, is_copied: Callable[[Mention], bool]) -> Mention | list[int]:
+        """Returns an item's pieces, or its mention if that must be copied."""
         match content := item.content:
             case Symbol(name):
                 return [self._symbol_ids[name]] if name in self._symbol_ids else self.split(name)
             case Mention():
-                return content if is_held(content) else self.split(content.text)
+                return content if is_copied(content) else self.split(content.text)
         ids = self.split(content)
         # A word with letters that T5 lacks can only be copied.
         return Mention(content, "name") if self.unknown in ids else ids
 
     def target(self, text: str, source: Source) -> list[int] | None:
-        """Returns the pieces of a text, unless they lack a held mention or lose a character."""
-        pieces = {mention.text: index for index, mention in source.held.items()}
-        longest_first = sorted(source.held.values(), key=lambda mention: -len(mention.text))
+        """Returns a text's pieces, unless it lacks a copied mention or has unknown letters."""
+        pieces = {mention.text: index for index, mention in source.copied.items()}
+        longest_first = sorted(source.copied.values(), key=lambda mention: -len(mention.text))
         pattern = "|".join(mention.pattern.pattern for mention in longest_first)
         first, *parts = re.split(f"({pattern})", text) if pattern else [text]
         ids = self.split(first)
         for mention, after in zip(parts[::2], parts[1::2], strict=True):
             # Behind a word, so that it starts with no space of its own.
             ids += [pieces[mention], *self.split(f"the{after}")[len(self.split("the")) :]]
-        is_whole = self.unknown not in ids and source.held.keys() <= set(ids)
+        is_whole = self.unknown not in ids and source.copied.keys() <= set(ids)
         return [*ids, self.end] if is_whole else None
 
     def text(self, ids: Sequence[int], source: Source) -> str:
-        """Returns what pieces spell, up to the end, with each held mention in its place."""
+        """Returns what pieces spell, up to the end, with each copied mention in its place."""
         text = ""
         for index in ids:
             if index in (self.end, 0):
                 break
-            if mention := source.held.get(index):
+            if mention := source.copied.get(index):
                 text += " " * (not re.search(f"{_NO_SPACE_AFTER}$", text)) + mention.text
             elif not (self.pieces[index] == "." and re.search(r"[^.]\.\w+\.$|\b[JS]r\.$", text)):
                 text += self.pieces[index].replace("▁", " ")

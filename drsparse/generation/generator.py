@@ -40,7 +40,7 @@ class Generated:
     Attributes:
         read_back: The meaning that the parser reads in the text.
         f1: Smatch's score of that against the given meaning, from 0 to 1.
-        added_negations: How many more negations that has than the given meaning, or fewer.
+        added_negations: How many more negations that has than the given meaning; fewer if below 0.
         missing: The names and numbers that the text lacks.
         is_cut: Whether the text reached the length limit.
     """
@@ -70,12 +70,17 @@ class Generated:
 
 
 class Beam(NamedTuple):
+    """One candidate text, with the log-probability that the model gives it."""
+
     generated: Generated
     log_probability: float
 
 
 class Generator(HasWeights):
-    """A model with weights, and the parser that checks it: by default, the bundled one."""
+    """Writes English for meanings, and checks each text by parsing it again.
+
+    The `parser` that does that is the bundled one by default.
+    """
 
     def __init__(self, model: Model, params: Any = None, parser: Parser | None = None) -> None:
         self.model, self.params, self._given_parser = model, params, parser
@@ -99,7 +104,7 @@ class Generator(HasWeights):
             found = failures(with_known_roles(meaning, dialect), dialect)  # A user's own roles.
         if found:
             raise DrsparseError(f"is ill-formed: {found[0].reason}", line=found[0].line)
-        self._source(prompt(shaped := to_sbn(meaning).meaning), holds_all=False)
+        self._source(prompt(shaped := to_sbn(meaning).meaning), copies_all=False)
         return shaped
 
     def stream(self, meanings: Iterable[Clauses]) -> Iterator[Generated]:
@@ -113,6 +118,7 @@ class Generator(HasWeights):
                 )
 
     def _rank(self, beam: Beam) -> tuple[bool, bool, bool, float]:
+        """Returns a key that is highest for the best beam. Faults count before the score."""
         own = beam.generated
         score = beam.log_probability + self.model.search.read_back_weight * own.f1
         return not own.missing, not own.is_cut, not own.added_negations, score
@@ -120,25 +126,29 @@ class Generator(HasWeights):
     def beams(self, meanings: Sequence[Clauses]) -> list[list[Beam]]:
         """Returns the different texts that were found for each meaning, each one read back."""
         prompts = list(map(prompt, meanings))
-        found = self._written(prompts, holds_all=False)
+        found = self._search_beams(prompts, copies_all=False)
         # Where every beam has reworded a number into another, its figures must be copied.
         again = [n for n, own in enumerate(found) if all(beam.generated.missing for beam in own)]
-        for n, own in zip(again, self._written([prompts[n] for n in again], True), strict=True):
+        for n, own in zip(
+            again, self._search_beams([prompts[n] for n in again], True), strict=True
+        ):
             found[n] = own
         pairs = [(beam, m) for own, m in zip(found, meanings, strict=True) for beam in own]
         checked = self._read_back(pairs)
         return [list(itertools.islice(checked, len(own))) for own in found]
 
-    def _source(self, items: Sequence[Item], holds_all: bool) -> Source:
-        source = self.model.codec.source(items, lambda mention: holds_all or not mention.amount)
+    def _source(self, items: Sequence[Item], copies_all: bool) -> Source:
+        """Encodes a prompt. Unless `copies_all`, small and round numbers may be put in words."""
+        source = self.model.codec.source(items, lambda mention: copies_all or not mention.amount)
         if len(source.ids) > (limit := self.model.search.max_length):
             raise DrsparseError(
                 f"takes {len(source.ids)} pieces, and this model reads {limit}; split the meaning"
             )
         return source
 
-    def _written(self, prompts: Sequence[list[Item]], holds_all: bool) -> list[list[Beam]]:
-        model, sources = self.model, [self._source(items, holds_all) for items in prompts]
+    def _search_beams(self, prompts: Sequence[list[Item]], copies_all: bool) -> list[list[Beam]]:
+        """Returns the distinct texts that the search finds for each prompt, not yet read back."""
+        model, sources = self.model, [self._source(items, copies_all) for items in prompts]
         groups = list(batch_shapes([len(source.ids) for source in sources], _SHORTEST_ROW))
         batches = [model.source_batch([sources[n] for n in own], *shape) for own, shape in groups]
         beams: list[dict[str, Beam]] = [{} for _ in sources]
@@ -155,6 +165,7 @@ class Generator(HasWeights):
         return [list(own.values()) for own in beams]
 
     def _read_back(self, pairs: Sequence[tuple[Beam, Clauses]]) -> Iterator[Beam]:
+        """Yields each beam with the meaning that the parser reads in it, and that one's score."""
         if not pairs:
             return
         parses = self._parser.attempt([beam.generated.text for beam, _ in pairs])

@@ -16,10 +16,10 @@ _ROUND = re.compile(r"[1-9]0{2,5}|1000000|1000000000")
 
 
 class Mention(NamedTuple):
-    """A name or a number.
+    """A name, number, date or time that a generated text must contain.
 
     Attributes:
-        text: What a text must hold, letter for letter.
+        text: Its spelling, which the text must have letter for letter.
         amount: For a small or round number, its value, which words such as `two` may say instead.
     """
 
@@ -34,14 +34,14 @@ class Mention(NamedTuple):
 
 
 def name_mention(name: str, is_person: bool) -> Mention:
-    """Clauses and terms keep names in lower case, so such a name gets capitals."""
+    """Returns the mention of a name. One in lower case, as clauses have it, gets capitals."""
     if name.islower():
         name = re.sub(r"(?<![\w'’])\w", lambda letter: letter[0].upper(), name)
     return Mention(name, "person" if is_person else "name")
 
 
 def value_mention(role: str, value: str) -> Mention | None:
-    """Returns how to write the constant of a role, unless it is an ordinary word.
+    """Returns the mention of a role's constant, or `None` if that is an ordinary word.
 
     >>> values = [("MonthOfYear", "3"), ("ClockTime", "16:30"), ("YearOfCentury", "196X")]
     >>> values += [("EQU", "90000"), ("EQU", "6500000"), ("EQU", "-0.25")]

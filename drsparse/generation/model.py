@@ -47,7 +47,7 @@ class _Stored:
 
 
 class Model:
-    """Everything about a generator but its weights."""
+    """A generator's network, codec and search settings: everything but its weights."""
 
     def __init__(self, config: TransformerConfig, search: GenerationConfig, codec: Codec) -> None:
         self.config, self.search, self.codec = config, search, codec
@@ -56,6 +56,7 @@ class Model:
         self.network = Transformer(dataclasses.replace(config, type_embeddings=False), sizes)
 
     def write(self, folder: Path) -> None:
+        """Writes the settings and the SentencePiece model to a model directory."""
         with replacing(folder / T5Pieces.file_name) as partial:
             partial.write_bytes(self.codec.content)
         stored = _Stored(self.config, self.search, self.codec.symbols)
@@ -71,26 +72,38 @@ class Model:
         return cls(stored.network, stored.search, codec)
 
     def init(self, key: Array) -> Any:
+        """Returns randomly initialised weights."""
         places = [f"{s}_{n}" for s in ("encoder", "decoder") for n in ("segment_ids", "positions")]
         names = (*ENCODER_FEATURES, *DECODER_FEATURES, *places, "decoder_slots")
         return self.network.init(key, dict.fromkeys(names, jnp.ones((1, 1), jnp.int32)))["params"]
 
     def features(self, source: Source, target: Sequence[int]) -> dict[str, np.ndarray]:
-        columns = (source.ids, source.hints, target, [0, *target[:-1]])
-        names = ENCODER_FEATURES + DECODER_FEATURES
-        return {name: np.array(c, np.int32) for name, c in zip(names, columns, strict=True)}
+        """Returns the arrays of one training example. The hints go in as word shapes."""
+        columns = {
+            "encoder_input_tokens": source.ids,
+            "encoder_shapes": source.hints,
+            "decoder_target_tokens": target,
+            "decoder_input_tokens": [0, *target[:-1]],
+        }
+        return {name: np.array(column, np.int32) for name, column in columns.items()}
 
     def source_batch(self, sources: Sequence[Source], rows: int, length: int) -> dict[str, Any]:
         """Returns the encoder's arrays for decoding: one source to a row, then empty rows."""
-        names = (*ENCODER_FEATURES, "encoder_held", "encoder_positions", "encoder_segment_ids")
-        arrays = np.zeros((len(names), rows, length), np.int32)
-        for row, (ids, hints, held) in enumerate(sources):
-            is_held = [index in held and index not in ids[:n] for n, index in enumerate(ids)]
-            columns: list[Any] = [ids, hints, is_held, range(len(ids)), [1] * len(ids)]
-            arrays[:, row, : len(ids)] = columns
-        return dict(zip(names, arrays, strict=True))
+        names = (*ENCODER_FEATURES, "encoder_must_copy", "encoder_positions", "encoder_segment_ids")
+        batch = {name: np.zeros((rows, length), np.int32) for name in names}
+        for row, (ids, hints, copied) in enumerate(sources):
+            used = row, slice(len(ids))
+            batch["encoder_input_tokens"][used] = ids
+            batch["encoder_shapes"][used] = hints
+            batch["encoder_must_copy"][used] = [
+                index in copied and index not in ids[:at] for at, index in enumerate(ids)
+            ]
+            batch["encoder_positions"][used] = np.arange(len(ids))
+            batch["encoder_segment_ids"][used] = 1
+        return batch
 
     def loss(self, params: Any, batch: Batch, key: Array | None) -> dict[str, tuple[Array, Array]]:
+        """Returns the sum and count of a batch's loss and accuracy. With a `key`, dropout is on."""
         logits: Array = self.network.apply(  # type: ignore[assignment]
             {"params": params},
             {**batch, "decoder_slots": None},

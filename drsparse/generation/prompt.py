@@ -23,7 +23,8 @@ _TENSES = {"TPR": "past", "EQU": "present", "TSU": "future"}
 _WORDS = {"male.n.02": "He", "female.n.02": "She", "entity.n.01": "it", "mr.n.01": "Mr"}
 _DEICTICS = {"speaker": "I", "hearer": "you"}
 _PEOPLE = ("male.n.02", "female.n.02", "person.n.01")
-_BEARERS = (*_PEOPLE, "quantity.n.01", "time.n.08")  # Their constants say all that they do.
+# These concepts are left out of a prompt when they have a name or a value.
+_NAMED_BY_CONSTANT = (*_PEOPLE, "quantity.n.01", "time.n.08")
 _ORIGINS = ("Source", "Location", "PartOf")
 # Each symbol, with the words whose embeddings it starts from.
 SYMBOLS = {name: name.lower() for name in sorted(SIGNATURES[Dialect.SBN])} | {
@@ -47,11 +48,18 @@ HINTS = len(_HINTS)
 
 
 class Symbol(NamedTuple):
+    """A role, tense or discourse relation, which has an embedding of its own."""
+
     name: str
 
 
 class Item(NamedTuple):
-    """A part of a prompt: words, a symbol or a mention. `hint` picks an embedding to add to it."""
+    """One part of a prompt: some words, a symbol or a mention.
+
+    Attributes:
+        hint: The index of an embedding that is added to its pieces. It gives a word's part of
+            speech, or how many concepts or boxes away the other end of a symbol is.
+    """
 
     content: str | Symbol | Mention
     hint: int
@@ -96,6 +104,7 @@ def prompt(meaning: Clauses) -> list[Item]:
 
 
 def _concept(head: str, clauses: Sequence[Clause], edges: Sequence[_Edge]) -> Iterator[Item]:
+    """Yields the items of one concept: the roles that lead to it, its word, and its constants."""
     (_, lemma, (sense, _)), *roles = clauses
     values = [(r.symbol, unquoted(r.arguments[1])) for r in roles if is_constant(r.arguments[1])]
     tenses = [v for v in values if head == "time.n.08" and v[0] in _TENSES and v[1] == "now"]
@@ -105,7 +114,7 @@ def _concept(head: str, clauses: Sequence[Clause], edges: Sequence[_Edge]) -> It
         yield _item(Symbol(_TENSES[role]), times[0].offset if times else "")
     is_said = any(value not in ("?", "+", "-") for _, value in values)
     is_said |= head == "person.n.01" and any(role.symbol == "Role" for role in roles)
-    if not (head in _BEARERS and is_said):
+    if not (head in _NAMED_BY_CONSTANT and is_said):
         is_named = any(role == "Name" and value != "?" for role, value in values)
         word = _WORDS.get(head, lemma.replace("_", " "))
         yield _item(word, "named" if is_named else unquoted(sense)[0])
@@ -115,6 +124,7 @@ def _concept(head: str, clauses: Sequence[Clause], edges: Sequence[_Edge]) -> It
 
 
 def _constant(role: str, value: str, is_person: bool, is_origin: bool) -> Iterator[Item]:
+    """Yields the items of a role whose target is a constant."""
     content: str | Mention
     if (role, value) == ("Sub", "speaker"):
         role, content = "EQU", "we"

@@ -1,4 +1,4 @@
-"""Beam search for a text that holds each of its source's names and numbers."""
+"""Beam search for a text that contains each of its source's names and numbers."""
 
 import jax
 import jax.numpy as jnp
@@ -9,13 +9,14 @@ from drsparse.generation.model import Model
 from drsparse.models.transformer import Batch
 from drsparse.parsers.seq2seq.beams import BeamSearch
 
-_GRACE = 8  # How many pieces longer than its source a text may grow while it lacks a held one.
+_GRACE = 8  # How many pieces longer than its source a text may grow while it lacks a copied one.
 
 
 class TextSearch(BeamSearch):
-    """A text cannot end while it lacks a held piece, nor carry one on into a longer word.
+    """A beam search that is constrained to write each piece of `Source.copied`.
 
-    A beam's position is the pieces that it has written, the latest first.
+    A text cannot end while it lacks such a piece, nor continue one into a longer word or number. A
+    beam's position is the pieces that it has written, the latest first.
     """
 
     FIRST_STAGE = 32
@@ -26,8 +27,8 @@ class TextSearch(BeamSearch):
         self._is_text = ~np.isin(np.arange(len(codec.pieces)), (0, codec.unknown))
         self._starts = np.array([piece.startswith("▁") for piece in codec.pieces])
         is_mark = [not any(map(str.isalnum, piece)) for piece in codec.pieces]
-        self._is_mark, self._parts_word = np.array(is_mark), self._starts | is_mark
-        self._parts_word[codec.end] = True
+        self._is_mark, self._ends_word = np.array(is_mark), self._starts | is_mark
+        self._ends_word[codec.end] = True
         self._has_digit = np.array([any(map(str.isdigit, piece)) for piece in codec.pieces])
 
     def _first_position(self) -> Array:
@@ -37,16 +38,25 @@ class TextSearch(BeamSearch):
         return jnp.roll(position, 1).at[0].set(chosen)
 
     def _normalised(self, logits: Array, allowed: Array) -> Array:
-        """A beam that is kept from ending pays for it. Otherwise rambling on would cost nothing."""
+        """Returns log-probabilities over all the pieces, and not only the allowed ones.
+
+        So a beam that wants to end but may not pays for each further piece, and does not ramble.
+        """
         return jax.nn.log_softmax(logits)
 
     def _allowed(self, batch: Batch, positions: Array, left: Array, classes: int) -> Array:
-        def of_beam(source: Array, is_held: Array, written: Array) -> Array:
-            matches = (source[:, None] == written) & is_held[:, None]
-            lacks = is_held & ~matches.any(axis=1)
+        """Returns the pieces that each beam may write next.
+
+        When a beam runs out of steps, or grows much longer than its source, it may write only the
+        pieces that it lacks, and then the end.
+        """
+
+        def of_beam(source: Array, must_copy: Array, written: Array) -> Array:
+            matches = (source[:, None] == written) & must_copy[:, None]
+            lacks = must_copy & ~matches.any(axis=1)
             is_end = jnp.arange(classes) == self._end
             free = self._is_text & ~(is_end & (lacks.any() | (written[0] == 0)))
-            free &= self._parts_word | ~matches[:, 0].any()
+            free &= self._ends_word | ~matches[:, 0].any()
             # Nor may `250` go on to `250,000`.
             is_open = matches[:, 1].any() & jnp.asarray(self._is_mark)[written[0]]
             free &= self._starts | ~self._has_digit | ~is_open
@@ -56,4 +66,6 @@ class TextSearch(BeamSearch):
             return jnp.where(is_free, free, jnp.where(lacks.any(), needed, is_end))
 
         of_row = jax.vmap(of_beam, (None, None, 0))
-        return jax.vmap(of_row)(batch["encoder_input_tokens"], batch["encoder_held"] > 0, positions)
+        return jax.vmap(of_row)(
+            batch["encoder_input_tokens"], batch["encoder_must_copy"] > 0, positions
+        )

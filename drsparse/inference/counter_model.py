@@ -1,4 +1,4 @@
-"""A small situation in which some formulas are true, for a person to read."""
+"""Finds a small model of some formulas, and prints it for a person to read."""
 
 import dataclasses
 import itertools
@@ -10,21 +10,23 @@ import z3
 
 from drsparse.formats.reasoners.fol import format_formula
 from drsparse.formats.smtlib import format_script
-from drsparse.inference.prover import BRIEF, Prover, at_most
+from drsparse.inference.prover import SHORT_TRY_STEPS, Prover, at_most
 from drsparse.logic.clausal.clauses import is_constant
 from drsparse.logic.first_order import EQUALS, Atom, Formula, atoms, comparison, number
 
 _WITNESS = re.compile(r'"(p\d+|h):\w+"')
-_MOST_APART = 24  # With more constants than this, Z3 may let them share individuals.
+_MAX_DISTINCT = 24  # With more constants than this, Z3 may let them share individuals.
 
 
 @dataclasses.dataclass(frozen=True)
 class CounterModel:
-    """Some individuals, and all that is true of them. It prints an individual on each line.
+    """A finite model: some individuals, and all that is true of them.
+
+    It prints with one individual on each line.
 
     Attributes:
         names: The individual that each constant stands for.
-        amounts: By scale, such as `size`, the number that each individual has.
+        amounts: For each scale, such as `size`, the number that each individual has on it.
     """
 
     individuals: tuple[str, ...]
@@ -52,20 +54,23 @@ class CounterModel:
 
 
 def find(formulas: Sequence[Formula], prover: Prover) -> CounterModel | None:
-    """Returns a model with few facts, which keeps the constants apart if it can."""
+    """Returns a model of some formulas, or `None` if Z3 finds none within its limits.
+
+    Different constants get different individuals where they can, and no fact could be left out.
+    """
     used = [atom for formula in formulas for atom in atoms(formula)]
     arguments = ((name, comparison(atom.predicate)) for atom in used for name in atom.arguments)
     terms = (name for name, compared in arguments if not compared or number(name) is None)
     names = list(dict.fromkeys(filter(is_constant, terms)))
     # Z3 may add individuals for ever, so it gets no more than it seems to need.
-    is_quick = Prover(BRIEF, prover.seconds).solver(formulas).check() == z3.sat
-    bound = [] if is_quick else [at_most(min(len(names), _MOST_APART) + 2)]
+    is_quick = Prover(SHORT_TRY_STEPS, prover.seconds).solver(formulas).check() == z3.sat
+    bound = [] if is_quick else [at_most(min(len(names), _MAX_DISTINCT) + 2)]
     solver = prover.solver([*formulas, *bound])
     sort = z3.DeclareSort("Entity", solver.ctx)
     selves = format_script(Atom(EQUALS, (name, name)) for name in names)
     constants = [each.arg(0) for each in z3.parse_smt2_string(selves, ctx=solver.ctx)]
-    pairs = itertools.combinations(constants, 2) if len(constants) <= _MOST_APART else ()
-    if (model := _with_most(solver, [one != other for one, other in pairs])) is None:
+    pairs = itertools.combinations(constants, 2) if len(constants) <= _MAX_DISTINCT else ()
+    if (model := _best_model(solver, [one != other for one, other in pairs])) is None:
         return None
 
     values = [model.eval(constant, model_completion=True) for constant in constants]
@@ -87,7 +92,7 @@ def find(formulas: Sequence[Formula], prover: Prover) -> CounterModel | None:
     scales = (compared[0] for atom in used if (compared := comparison(atom.predicate)))
     functions = {scale: z3.Function(scale, sort, z3.RealSort(solver.ctx)) for scale in scales}
     zeros = (function(each) == 0 for function in functions.values() for each in members.values())
-    if (model := _with_most(solver, [*map(z3.Not, facts), *zeros])) is None:
+    if (model := _best_model(solver, [*map(z3.Not, facts), *zeros])) is None:
         return None
     true = [atom for atom, fact in zip(ground, facts, strict=True) if model.eval(fact, True)]
     true.sort(key=lambda fact: (len(fact.arguments), [int(a[1:]) for a in fact.arguments]))
@@ -99,15 +104,15 @@ def find(formulas: Sequence[Formula], prover: Prover) -> CounterModel | None:
     return CounterModel(tuple(members), meant, tuple(true), amounts)
 
 
-def _with_most(solver: z3.Solver, wishes: list[z3.BoolRef]) -> z3.ModelRef | None:
-    """Returns a model that meets some wishes, and could meet none of the rest as well."""
-    left, lost = {wish.get_id(): wish for wish in wishes}, []
+def _best_model(solver: z3.Solver, preferences: list[z3.BoolRef]) -> z3.ModelRef | None:
+    """Returns a model of the solver's formulas that meets a maximal set of the `preferences`."""
+    left, lost = {preference.get_id(): preference for preference in preferences}, []
     while (answer := solver.check(*left.values())) == z3.unsat and (core := solver.unsat_core()):
         lost.append(left.pop(core[0].get_id()))
     if answer != z3.sat:
         return None
     model, kept = solver.model(), list(left.values())
-    for wish in lost:  # One that was given up may be in the way no longer.
-        if solver.check(*kept, wish) == z3.sat:
-            model, kept = solver.model(), [*kept, wish]
+    for preference in lost:  # It may have clashed only with one that was dropped later.
+        if solver.check(*kept, preference) == z3.sat:
+            model, kept = solver.model(), [*kept, preference]
     return model

@@ -1,4 +1,4 @@
-"""Why a parse is not safe to reason from."""
+"""Finds the signs that a parse is wrong, and so not safe to reason from."""
 
 import re
 import textwrap
@@ -9,11 +9,12 @@ from drsparse.logic.sbn.anchors import AnchoredMeaning
 from drsparse.parsers.parser import Parse
 from drsparse.text.words import Word, find_words
 
-_IDLE = re.compile(r"\b(at all|it|there|whether or|(or|and) if)$", re.IGNORECASE)
+# Words that a parser may drop without changing the meaning.
+_HARMLESS = re.compile(r"\b(at all|it|there|whether or|(or|and) if)$", re.IGNORECASE)
 
 
-def doubts(parse: Parse, least_confidence: float) -> Iterator[str]:
-    """Yields each reason to distrust a parse."""
+def doubts(parse: Parse, min_confidence: float) -> Iterator[str]:
+    """Yields a message for each reason to distrust a parse."""
     if parse.fault:
         yield f"a text has no well-formed parse: {parse.fault}"
     if parse.meaning == Clauses():
@@ -22,17 +23,18 @@ def doubts(parse: Parse, least_confidence: float) -> Iterator[str]:
     clauses = parse.meaning if parse.sentences and isinstance(parse.meaning, Clauses) else Clauses()
     meaning = AnchoredMeaning(clauses, (note.spans for note in parse.notes[: len(clauses.clauses)]))
     for word in (*parse.dropped, *_lost_connectives(parse.text, meaning)):
-        if not _IDLE.search(parse.text, 0, word.end):
+        if not _HARMLESS.search(parse.text, 0, word.end):
             yield f"the parser dropped {word.text!r} from {_short(parse.text)}"
     for start, end, confidence, is_cut in parse.sentences:
-        sentence, needed = _short(parse.text[start:end]), f"and {least_confidence} is needed"
+        sentence, needed = _short(parse.text[start:end]), f"and {min_confidence} is needed"
         if is_cut:
             yield f"the parser cut a sentence that is too long, at {sentence}"
-        if confidence < least_confidence:
+        if confidence < min_confidence:
             yield f"the parser's confidence in {sentence} is {confidence:.2f}, {needed}"
     if _breaks_scope(meaning, clauses):
         yield f"the parse of {_short(parse.text)} has an empty scope, or a role points into one"
-    linked = {name for role in meaning.roles if role.label != "ANA" for name in role[::2]}
+    roles = [role for role in meaning.roles if role.label != "ANA"]
+    linked = {name for role in roles for name in (role.source, role.target)}
     for name, (start, end) in meaning.spans.items():
         noun, is_loose = parse.text[start:end], linked and name not in linked
         if is_loose and ".n." in meaning.concepts.get(name, "") and noun.lower() != "there":
@@ -40,7 +42,10 @@ def doubts(parse: Parse, least_confidence: float) -> Iterator[str]:
 
 
 def _lost_connectives(text: str, meaning: AnchoredMeaning) -> Iterator[Word]:
-    """With no box, `if` and `or` would leave their clauses asserted."""
+    """Yields each `or`, `if` and `whether` of a text that its meaning does not account for.
+
+    Without a box for such a word, the clauses that it joins would count as asserted.
+    """
     is_asking = any(relation == "Proposition" for _, relation in meaning.openers.values())
     needed = ("or",) if is_asking else ("or", "if", "whether")
     for word in find_words(text) if meaning.covered else ():
@@ -49,7 +54,7 @@ def _lost_connectives(text: str, meaning: AnchoredMeaning) -> Iterator[Word]:
 
 
 def _breaks_scope(meaning: AnchoredMeaning, clauses: Clauses) -> bool:
-    """Tells whether a parser left it open what a negation, modal or conditional holds."""
+    """Tells whether a negation, modal or conditional is empty, or a role points into one."""
     fixed = {clause.arguments[0] for clause in clauses.clauses if is_constant(clause.arguments[-1])}
     scopes = {name: meaning.scopes(box).keys() for name, box in meaning.homes.items()}
     roles = (role for role in meaning.roles if role.label != "ANA" and role.target not in fixed)

@@ -1,4 +1,4 @@
-"""The second step of a proof: axioms on the words of one problem, and on the things it shares."""
+"""The second step of a proof: axioms for one problem's words, and for the things it mentions."""
 
 import functools
 import itertools
@@ -28,13 +28,18 @@ class Axiom(NamedTuple):
 
 
 def gather(texts: Texts, level: str) -> list[Axiom]:
-    """Returns what relates the predicates of some texts, in every world that they speak of."""
+    """Returns the axioms that relate the predicates of some texts.
+
+    They come from WordNet, from comparatives and prepositions, and from the kinds of names. An
+    axiom whose predicate is used under a modal or an attitude is also stated for every world.
+    `level` is `Options.wordnet`.
+    """
     formulas = (each for text in texts for each in (text.formula, *text.things.values()) if each)
     used = [atom for formula in formulas for atom in atoms(formula)]
-    # The parser's surest use of a sense speaks for all its uses.
+    # Where a sense occurs several times, the occurrence with the highest confidence is kept.
     ranked = sorted((i for t in texts for i in t.concepts.items()), key=lambda i: i[0].confidence)
     concepts = dict({str(concept): (concept, arity) for concept, arity in ranked}.values())
-    laws = [*_words(concepts, level), *_comparatives(concepts, level)]
+    laws = [*_lexical_axioms(concepts, level), *_comparatives(concepts, level)]
     for strong, weak in ENGLISH["stronger_preposition"].items():
         if {strong, weak} <= {each.predicate for each in used}:
             laws.append(rule("preposition", atom(strong, "xy"), atom(weak, "xy")))
@@ -46,7 +51,7 @@ def gather(texts: Texts, level: str) -> list[Axiom]:
 
 
 def rule(reason: str, *formulas: Formula) -> Axiom:
-    """Returns the axiom that the other formulas imply the last, whatever their arguments."""
+    """Returns the axiom that all but the last of `formulas` imply the last, for any arguments."""
     condition = first_order.all_of(formulas[:-1])
     variables = tuple(dict.fromkeys(name for atom in atoms(condition) for name in atom.arguments))
     body = Connective("implies", (condition, formulas[-1]))
@@ -54,15 +59,18 @@ def rule(reason: str, *formulas: Formula) -> Axiom:
 
 
 def atom(predicate: Concept | str, variables: str) -> Atom:
+    """Returns a predicate applied to one-letter variables, as in `atom("near", "xy")`."""
     return Atom(str(predicate), tuple(variables))
 
 
 def _in_any_world(axiom: Axiom) -> Axiom:
+    """Returns an axiom restated to hold in every possible world."""
     body = first_order.map_atoms(lambda a: Atom(a.predicate, a.arguments, "w"), axiom.formula)
     return Axiom(Quantifier("forall", ("w",), body), axiom.reason)
 
 
-def _words(concepts: dict[Concept, int], level: str) -> Iterator[Axiom]:
+def _lexical_axioms(concepts: dict[Concept, int], level: str) -> Iterator[Axiom]:
+    """Yields the implications and antonymies between concepts, each given with its arity."""
     for first, second in itertools.permutations(concepts, 2):
         variables = "xy"[: concepts[first]]
         if reason := lexicon.implication(first, second, level):
@@ -75,7 +83,10 @@ def _words(concepts: dict[Concept, int], level: str) -> Iterator[Axiom]:
 
 
 def _comparatives(concepts: dict[Concept, int], level: str) -> Iterator[Axiom]:
-    """`as` is at least as much as, and `more` is its strict form."""
+    """Yields the axioms of each comparative: order, opposites, and links to the plain adjective.
+
+    The qualifier `as` means at least as much as, and `more` is the strict relation.
+    """
     for relation in (each for each in concepts if each.pos != "n" and concepts[each] == 2):
         scale, tense = relation._replace(qualifier=()), relation.qualifier[1:]
         more, at_least = (scale.qualified(degree, *tense) for degree in ("more", "as"))
@@ -101,10 +112,11 @@ def _comparatives(concepts: dict[Concept, int], level: str) -> Iterator[Axiom]:
 
 
 def presuppositions(premises: Texts, hypothesis: Translation, level: str) -> Iterator[Axiom]:
-    """Yields what the premises' definites presuppose, and what the hypothesis's refer to.
+    """Yields the axioms for the definite descriptions of a problem.
 
-    Of a definite that is new in the hypothesis, only the noun is granted. It is the one thing of
-    that kind that the premises speak of, if that fits the rest of its description.
+    What the premises' definites presuppose is granted. For a definite that is new in the
+    hypothesis, only its noun is. If the premises mention just one thing of that kind, and it fits
+    the rest of the description, the definite refers to it.
     """
     for thing, description in (each for text in premises for each in text.things.items()):
         if description and thing.box.box:  # Outside every scope, it is asserted anyway.
@@ -128,14 +140,17 @@ def _renamed(names: dict[str, str], each: Atom) -> Atom:
     return Atom(each.predicate, tuple(names.get(n, n) for n in each.arguments), each.world)
 
 
-def one_scene(premises: Texts, hypothesis: Translation, options: Options) -> Iterator[Axiom]:
-    """Yields what follows if the texts describe one scene. See `Options.same`.
+def same_scene(premises: Texts, hypothesis: Translation, options: Options) -> Iterator[Axiom]:
+    """Yields the axioms that hold if all the texts describe one scene. See `Options.same`.
 
-    Each thing of the hypothesis is the likest thing of the premises that its noun fits.
+    Each thing of the hypothesis is equated with the most similar thing of the premises whose noun
+    is compatible with its own.
     """
     known = [thing for text in premises for thing in text.things if options.same != "nothing"]
     taken: set[str] = set()
-    for pair in sorted(itertools.product(hypothesis.things, known), key=lambda p: _unlikeness(*p)):
+    for pair in sorted(
+        itertools.product(hypothesis.things, known), key=lambda p: _dissimilarity(*p)
+    ):
         terms, nouns = tuple(node.constant for node in pair), [node.concept for node in pair]
         is_vague = any(word in ENGLISH["vague"] for n in pair for word in (*n.opening, n.word))
         is_fit = any(lexicon.implication(a, b, options.wordnet) for a, b in (nouns, nouns[::-1]))
@@ -149,6 +164,7 @@ def one_scene(premises: Texts, hypothesis: Translation, options: Options) -> Ite
             yield rule("same scene", *doings, negated(atom("Actor", "fx")))
 
 
-def _unlikeness(one: Node, other: Node) -> tuple[bool, bool, int]:
+def _dissimilarity(one: Node, other: Node) -> tuple[bool, bool, int]:
+    """Returns a key that sorts the pairs which are likeliest to be one thing first."""
     shared = {*one.description} & {*other.description}
     return one.constant != other.constant, one.lemma != other.lemma, -len(shared)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from drsparse.text import wordnet
 from drsparse.text.wordnet import Link, Sense
 
-_SURE = 0.7  # A parser's confidence, or a share of SemCor's uses, that settles a noun's sense.
+_SETTLED = 0.7  # A parser's confidence, or a share of SemCor's uses, that settles a noun's sense.
 _OFTEN = 20  # So many uses of other senses make a parser's choice too little to go by.
 _STEM = 5  # How many letters two words must share to count as one in a definition.
 _ANIMALS, _ARTIFACTS, _BODY = "05", "06", "08"  # WordNet's lexicographer files.
-_remembered = functools.lru_cache(maxsize=1 << 14)
+_cached = functools.lru_cache(maxsize=1 << 14)
 
 
 def _read_classes(path: Path) -> dict[str, dict[str, str]]:
@@ -32,10 +32,13 @@ ENGLISH = _read_classes(Path(__file__).with_name("english.tsv"))
 
 
 class Concept(NamedTuple):
-    """A word sense as a predicate, with the parser's confidence and the words of its text.
+    """A word sense, used as a predicate.
 
-    A `qualifier` makes it another predicate than the plain word: the `fake` of a fake gun, or the
-    `for elephant` of a small one.
+    Attributes:
+        qualifier: Words that make it another predicate than the plain word, such as `fake` for a
+            fake gun, or `for elephant` for a small elephant.
+        confidence: The parser's confidence in it.
+        context: The words of its text, which help to settle its sense.
     """
 
     lemma: str
@@ -51,21 +54,26 @@ class Concept(NamedTuple):
 
     @property
     def senses(self) -> list[Sense]:
-        """All that WordNet has for the word."""
+        """All of WordNet's senses of the word."""
         is_known = self.pos in tuple(wordnet.PARTS_OF_SPEECH)
         return wordnet.senses(self.lemma, self.pos) if is_known else []
 
     @property
     def chosen(self) -> Sense | None:
+        """The sense that the parser chose, or the word's first if WordNet lacks that one."""
         return (wordnet.find_sense(self.name) or senses[0]) if (senses := self.senses) else None
 
     def is_in(self, word_class: str) -> bool:
-        """Tells whether a class lists the word, its lexicographer file, or a sense above it."""
+        """Tells whether the word is in a class of `english.tsv`.
+
+        The class may list the word itself, its lexicographer file, or one of its hypernyms.
+        """
         words, sense = ENGLISH[word_class], self.chosen
         is_below = sense and not _listed(word_class).isdisjoint(_consequences(sense.synset))
-        return self.lemma in words or _file(sense) in words or bool(is_below)
+        return self.lemma in words or _lexfile(sense) in words or bool(is_below)
 
     def qualified(self, *words: str) -> "Concept":
+        """Returns the concept with more words in its `qualifier`."""
         return self._replace(qualifier=(*self.qualifier, *words))
 
     def __str__(self) -> str:
@@ -73,41 +81,42 @@ class Concept(NamedTuple):
 
 
 def implication(first: Concept, second: Concept, level: str) -> str | None:
-    """Returns why whatever is `first` is also `second`, if it is."""
+    """Returns the reason why whatever is `first` is also `second`, or `None` if there is none."""
     if (first.pos, first.qualifier) != (second.pos, second.qualifier):
         return None
     if first.lemma == second.lemma:
-        is_sure = first.pos == "n" and min(first.confidence, second.confidence) >= _SURE
+        is_sure = first.pos == "n" and min(first.confidence, second.confidence) >= _SETTLED
         # A word keeps its sense in a text that repeats most of another (Gale et al., 1992).
         is_echo = 0 < len(first.context ^ second.context) <= len(first.context & second.context)
-        is_apart = is_sure and not is_echo and _file(first.chosen) != _file(second.chosen)
+        is_apart = is_sure and not is_echo and _lexfile(first.chosen) != _lexfile(second.chosen)
         return None if is_apart else "same word"
     reached = (_consequences(source) for source in _sources(first, level))
     return next((r[key] for r in reached for key in _targets(second, level) if key in r), None)
 
 
 def are_opposed(first: Concept, second: Concept, level: str) -> bool:
-    opposites = _step(_sources(first, level), Link.ANTONYM)
+    """Tells whether WordNet has two words as antonyms, in senses that they can have here."""
+    opposites = _linked(_sources(first, level), Link.ANTONYM)
     return first.lemma != second.lemma and any(key in opposites for key in _sources(second, level))
 
 
 def is_veridical(adverb: Concept) -> bool:
-    """Tells whether what is done in an adverb's way is done."""
+    """Tells whether an adverb leaves its verb true, as *slowly* does and *allegedly* does not."""
     words = adverb.lemma.split("_")
-    adjectives = _step((sense.synset for sense in adverb.senses), Link.PERTAINYM)
+    adjectives = _linked((sense.synset for sense in adverb.senses), Link.PERTAINYM)
     is_derived = bool(adjectives or wordnet.senses(adverb.lemma, "a"))
     is_sound = is_derived and _listed("privative").isdisjoint(adjectives)
     is_listed = adverb.lemma in ENGLISH["veridical_adverb"] or words[0] in ENGLISH["preposition"]
     return (is_listed or is_sound) and not ("no" in words or adverb.is_in("nonveridical_adverb"))
 
 
-@_remembered
+@_cached
 def _sources(concept: Concept, level: str) -> list[str]:
-    """Returns the synsets that a word can be taken to have here, which may be none."""
+    """Returns the synsets that a word may have as the more specific of two. There may be none."""
     senses, chosen = concept.senses, concept.chosen
     if level != "likely":
         return _targets(concept, level)
-    alike = [sense for sense in senses if _file(sense) == _file(chosen)]
+    alike = [sense for sense in senses if _lexfile(sense) == _lexfile(chosen)]
     rivals = [sense for sense in senses if sense not in alike]
     if concept.pos == "n" and rivals and not _is_settled(concept, alike, rivals):
         return []
@@ -116,40 +125,44 @@ def _sources(concept: Concept, level: str) -> list[str]:
 
 
 def _is_settled(noun: Concept, alike: list[Sense], rivals: list[Sense]) -> bool:
-    """Tells whether a noun is the kind of thing that the parser chose, and none of its rivals.
+    """Tells whether there is enough evidence for the kind of thing that the parser chose.
 
-    A definition that shares more words with its text settles that (Lesk, 1986). So do SemCor's
-    counts and the parser's confidence, but they miss devices named after a mouse or an organ.
+    `alike` are the noun's senses in the chosen one's lexicographer file, and `rivals` the others.
+    It is enough that a definition of the former shares more words with the text (Lesk, 1986).
+    SemCor's counts or the parser's confidence can also settle it. Those two underrate a device that
+    is named after an animal or an organ, such as a mouse, so then more is needed.
     """
     context = {word[:_STEM] for word in noun.context} - {noun.lemma[:_STEM], f"{noun.lemma}s"}
     keywords = {sense: wordnet.synset(sense.synset).keywords for sense in noun.senses}
-    clues = {sense: len(context & {w[:_STEM] for w in words}) for sense, words in keywords.items()}
-    own, other = (max(clues[sense] for sense in each) for each in (alike, rivals))
+    overlaps = {
+        sense: len(context & {w[:_STEM] for w in words}) for sense, words in keywords.items()
+    }
+    own, other = (max(overlaps[sense] for sense in each) for each in (alike, rivals))
     uses, rival_uses = (sum(sense.frequency + 0.2 for sense in each) for each in (alike, rivals))
-    devices = (sense.name for sense in rivals if _file(sense) == _ARTIFACTS)
+    devices = (sense.name for sense in rivals if _lexfile(sense) == _ARTIFACTS)
     has_device = any(wordnet.synset_name(device) == device for device in devices)
-    if has_device and _file(noun.chosen) in (_ANIMALS, _BODY):
+    if has_device and _lexfile(noun.chosen) in (_ANIMALS, _BODY):
         rival_uses += _OFTEN
-    is_trusted = own == other and rival_uses < _OFTEN and noun.confidence >= _SURE
-    return own > other or uses >= _SURE * (uses + rival_uses) or is_trusted
+    is_trusted = own == other and rival_uses < _OFTEN and noun.confidence >= _SETTLED
+    return own > other or uses >= _SETTLED * (uses + rival_uses) or is_trusted
 
 
-@_remembered
+@_cached
 def _targets(concept: Concept, level: str) -> list[str]:
-    """Returns the synsets in which a word may be meant when it is the more general of two."""
+    """Returns the synsets that a word may have as the more general of two."""
     senses, chosen, head = concept.senses, concept.chosen, wordnet.synset_name(concept.name)
     if not chosen or level == "none" or (concept.is_in("colour") and head != concept.name):
         return []  # WordNet has `scarlet` as a synonym of `red`.
     uses = sum(sense.frequency for sense in senses)
-    likely = [s for s in senses if _file(s) == _file(chosen) or 10 * s.frequency >= uses > 0]
-    # It does not file the male child under the child.
+    likely = [s for s in senses if _lexfile(s) == _lexfile(chosen) or 10 * s.frequency >= uses > 0]
+    # WordNet does not have `male_child` as a hyponym of `child`.
     likely += filter(None, (wordnet.find_sense(f"{sex}_{head}") for sex in ("male", "female")))
     return [s.synset for s in {"predicted": [chosen], "likely": likely}.get(level, senses + likely)]
 
 
-@_remembered
+@_cached
 def _consequences(key: str) -> dict[str, str]:
-    """Returns each synset that follows from one, with the reason."""
+    """Returns each synset that a synset implies, with the reason."""
     found, level = {key: "synonym"}, [key]
     while level := [other for below in level for other in _above(below) if other not in found]:
         found |= dict.fromkeys(level, "hypernym")
@@ -172,9 +185,11 @@ def _listed(word_class: str) -> set[str]:
     return {sense.synset for sense in map(wordnet.find_sense, names) if sense}
 
 
-def _file(sense: Sense | None) -> str:
+def _lexfile(sense: Sense | None) -> str:
+    """Returns the number of a sense's lexicographer file: its broad kind, such as animals."""
     return wordnet.synset(sense.synset).category if sense else ""
 
 
-def _step(keys: Iterable[str], link: Link) -> list[str]:
+def _linked(keys: Iterable[str], link: Link) -> list[str]:
+    """Returns the synsets that a kind of link leads to from any of `keys`."""
     return [other for key in keys for other in wordnet.linked(key, link)]

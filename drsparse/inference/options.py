@@ -16,10 +16,10 @@ class Options:
     Attributes:
         wordnet: Which senses of a word give axioms: `none`, the `predicted` one, the `likely` ones
             too, or `any`.
-        same: What the two texts are taken to share in the test for a contradiction: `nothing`, the
-            `things` that both mention, or their `events` and states too.
+        same: What the two texts are assumed to share in the test for a contradiction: `nothing`,
+            the `things` that both mention, or their `events` and states too.
         steps: How much work Z3 may do on each question, however fast the machine is.
-        seconds: How long it may take over each, whatever the steps.
+        seconds: How long it may take over each question, even if it has steps left.
         confidence: How sure the parser must be of each sentence, from 0 to 1.
     """
 

@@ -16,9 +16,12 @@ _LABELS = {"entailment", "contradiction", "neutral", "unknown", "yes", "no"}
 
 
 class Pair(NamedTuple):
-    """Two texts, with their line. `label` is the file's own answer in lower case, if it has one.
+    """A premise and a hypothesis, as read from a file.
 
-    A pair that cannot be read keeps its place, with no texts and a `fault`.
+    Attributes:
+        label: The file's own answer in lower case, if it has one.
+        line: The line of the file.
+        fault: Why the pair could not be read, in which case both texts are empty.
     """
 
     premise: str
@@ -53,6 +56,7 @@ def _pair(record: Record) -> Pair:
 
 
 def _without_heading(text: str) -> Iterator[Record]:
+    """Yields the records of a file whose lines are a premise, a tab and a hypothesis."""
     for number, line in enumerate(split_lines(text), 1):
         if not line.strip().strip("\t,;") or re.match("#[^\t]*$", line.strip()):
             continue

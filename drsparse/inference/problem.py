@@ -26,6 +26,8 @@ _UNWRITTEN = "a counter-model exists, but was not written out within the limits"
 
 
 class Label(enum.StrEnum):
+    """The answer to a problem. `UNKNOWN` means that it was not decided, unlike `NEUTRAL`."""
+
     ENTAILMENT = "entailment"
     CONTRADICTION = "contradiction"
     NEUTRAL = "neutral"
@@ -34,7 +36,7 @@ class Label(enum.StrEnum):
 
 @dataclasses.dataclass(frozen=True)
 class Verdict:
-    """An answer with its grounds, which are worked out when they are first asked for.
+    """The answer to a problem, with its grounds. Those are worked out when first asked for.
 
     Attributes:
         reason: Why the label is `unknown`, if it is.
@@ -52,11 +54,10 @@ class Verdict:
 
     @functools.cached_property
     def axioms(self) -> tuple[Axiom, ...]:
-        """Those that the proof of an entailment or a contradiction cannot do without."""
+        """The axioms that the proof of an entailment or a contradiction cannot do without."""
         if self.label not in (Label.ENTAILMENT, Label.CONTRADICTION):
             return ()
-        formulas, count = self._question(), len(self._known)
-        needed = self._prover.needed(formulas[count:], formulas[:count])
+        needed = self._prover.needed([*self.premises, self._denial()], self._axiom_formulas())
         return tuple(self._known[at] for at in needed)
 
     @functools.cached_property
@@ -65,11 +66,20 @@ class Verdict:
         is_neutral = self.label is Label.NEUTRAL
         return counter_model.find(self._question(), self._prover) if is_neutral else None
 
-    def _question(self) -> list[Formula]:
-        """Returns the formulas that have no model if the hypothesis is proved, or contradicted."""
+    def _axiom_formulas(self) -> list[Formula]:
+        return [axiom.formula for axiom in self._known]
+
+    def _assumptions(self) -> list[Formula]:
+        return [*self._axiom_formulas(), *self.premises]
+
+    def _denial(self) -> Formula:
+        """Returns what a proof refutes: the negated hypothesis, or for a contradiction itself."""
         claim = self.hypothesis or all_of([])
-        last = claim if self.label is Label.CONTRADICTION else negated(claim)
-        return [*(axiom.formula for axiom in self._known), *self.premises, last]
+        return claim if self.label is Label.CONTRADICTION else negated(claim)
+
+    def _question(self) -> list[Formula]:
+        """Returns the formulas that have no model if the label can be proved."""
+        return [*self._assumptions(), self._denial()]
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the answer and its grounds as values for JSON."""
@@ -87,7 +97,7 @@ class Verdict:
     def to(self, notation: str) -> str:
         """Returns the problem that was put to Z3, with all its axioms, in `tptp` or `smtlib`.
 
-        For a contradiction, it is to prove the hypothesis false, and else to prove it true.
+        For a contradiction, the goal is the negated hypothesis. Otherwise it is the hypothesis.
         """
         if notation not in NOTATIONS:
             raise DrsparseError(f"the notation is {notation!r}; choose from {', '.join(NOTATIONS)}")
@@ -96,7 +106,7 @@ class Verdict:
         if notation == "smtlib":
             return smtlib.format_script(self._question())
         goal = negated(self.hypothesis) if self.label is Label.CONTRADICTION else self.hypothesis
-        return tptp.format_problem(self._question()[:-1], goal)
+        return tptp.format_problem(self._assumptions(), goal)
 
     def __str__(self) -> str:
         heading = self.reason or ("axioms used:" if self.axioms else "no axioms used")
@@ -109,7 +119,7 @@ class Verdict:
 
 
 def decide(premises: Sequence[Parse], hypothesis: Parse, options: Options) -> Verdict:
-    """Translates each text, gathers knowledge, and proves."""
+    """Returns the verdict on parsed texts: translates them, gathers axioms, and asks the prover."""
     # Whatever a premise means, it follows from itself.
     repeated = [p for p in premises if p == hypothesis and p.text.strip() and not p.fault]
     for parse in () if repeated else (*premises, hypothesis):
@@ -128,10 +138,10 @@ def decide(premises: Sequence[Parse], hypothesis: Parse, options: Options) -> Ve
     unknown = functools.partial(dataclasses.replace, proof, label=Label.UNKNOWN)
     if (can_fail := prover.is_satisfiable(proof._question())) is False:
         # Inconsistent premises prove anything, which matters unless they say it outright.
-        if is_consistent := claim.formula in facts or prover.is_satisfiable(proof._question()[:-1]):
+        if is_consistent := claim.formula in facts or prover.is_satisfiable(proof._assumptions()):
             return proof
         return unknown(reason=TIMED_OUT if is_consistent is None else INCONSISTENT)
-    axioms = [*axioms, *knowledge.one_scene(given, claim, options)]
+    axioms = [*axioms, *knowledge.same_scene(given, claim, options)]
     refutation = Verdict(Label.CONTRADICTION, None, links, facts, claim.witnessed, axioms, prover)
     if not can_fail or (can_hold := prover.is_satisfiable(refutation._question())) is None:
         return unknown(reason=TIMED_OUT)

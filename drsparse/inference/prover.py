@@ -1,4 +1,4 @@
-"""Asks Z3 whether formulas can be true together, and which axioms stand in the way."""
+"""Asks Z3 whether formulas can be true together, and which axioms a refutation needs."""
 
 import dataclasses
 import threading
@@ -9,21 +9,23 @@ import z3
 from drsparse.formats.smtlib import format_script
 from drsparse.logic.first_order import EQUALS, Atom, Connective, Formula, Quantifier
 
-BRIEF = 50_000
-_SIZES = (1, 2, 4, 8)
+SHORT_TRY_STEPS = 50_000
+_SIZES = (1, 2, 4, 8)  # Of the small models that are tried.
 _LARGEST = 2**32 - 1  # Z3's limits are unsigned integers.
-_thread = threading.local()  # Making a context takes longer than most proofs, so each keeps one.
+# Making a Z3 context takes longer than most proofs, so each thread keeps one.
+_thread = threading.local()
 
 
 @dataclasses.dataclass(frozen=True)
 class Prover:
-    """Gives up on a question after so many of Z3's steps, or so many seconds."""
+    """Z3 with a limit on each question, both in its own steps and in seconds."""
 
     steps: int
     seconds: float
 
     def solver(self, formulas: Sequence[Formula], context: z3.Context | None = None) -> z3.Solver:
-        # In a context of its own, its count of steps owes nothing to earlier questions.
+        """Returns a solver that holds the formulas and has these limits."""
+        # In a new context, the count of steps does not depend on earlier questions.
         solver = z3.SimpleSolver(ctx=context or z3.Context())
         milliseconds = max(round(min(1000 * self.seconds, _LARGEST)), 1)
         # E-matching can loop on an axiom that brings a new individual.
@@ -32,13 +34,13 @@ class Prover:
         return solver
 
     def is_satisfiable(self, formulas: Sequence[Formula]) -> bool | None:
-        """Returns `None` if a limit comes first.
+        """Tells whether formulas can be true together, or returns `None` if it reaches a limit.
 
-        Z3 may add individuals to a model for ever. So after a short try it tries E-matching, which
-        finds deeper proofs, and then looks for a small model.
+        Z3 may add individuals to a model for ever. So if a short try fails, it tries E-matching,
+        which finds deeper proofs, and then looks for a small model, before it spends all its steps.
         """
         _thread.context = getattr(_thread, "context", None) or z3.Context()
-        brief = Prover(min(self.steps, BRIEF), self.seconds)
+        brief = Prover(min(self.steps, SHORT_TRY_STEPS), self.seconds)
         if (answer := brief.solver(formulas, _thread.context).check()) == z3.unknown:
             matching = brief.solver(formulas)
             matching.set(ematching=True)
@@ -50,9 +52,9 @@ class Prover:
         return None if answer == z3.unknown else answer == z3.sat
 
     def needed(self, formulas: Sequence[Formula], axioms: Sequence[Formula]) -> list[int]:
-        """Returns the places of axioms that refute `formulas`, with none to spare."""
+        """Returns the indices of a minimal set of axioms with which `formulas` have no model."""
         kept = dict(enumerate(axioms))
-        for size in (64, 8, 1):  # Most are idle, so they are first left out in runs.
+        for size in (64, 8, 1):  # Most are not needed, so whole runs are left out first.
             for run in sorted({at // size for at in kept}):
                 rest = {at: axiom for at, axiom in kept.items() if at // size != run}
                 if self.is_satisfiable([*formulas, *rest.values()]) is False:

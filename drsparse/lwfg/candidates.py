@@ -13,24 +13,32 @@ from drsparse.lwfg.ontology import roles
 from drsparse.lwfg.parsing import fewest_chunks
 from drsparse.lwfg.rules import Equation, Place, Rule, apply
 
-MOST_CANDIDATES = 5000
+MAX_CANDIDATES = 5000
 
 
 class _Piece(NamedTuple):
-    """A chart item whose body is a stretch of the example's, and what its variables are there."""
+    """A chart item whose body matches a stretch of the example's body.
+
+    Attributes:
+        values: The example's term for each variable of the item.
+    """
 
     item: Item
     values: dict[Term, Term]
 
 
-_Point = tuple[int, int]  # How many words and how many triples are behind.
-_Chunking = list[list[_Piece]]  # For each chunk, its chain of categories.
+_Point = tuple[int, int]  # A position in the example: its words and its triples so far.
+_Chunking = list[list[_Piece]]  # For each chunk, its items, which unary rules build on each other.
 
 
 def candidates(
     example: Syntagma, grammar: Grammar, combine: Compose, selected: Collection[str]
 ) -> list[Rule]:
-    """Returns each rule that rebuilds `example` from its fewest chunks."""
+    """Returns each new rule that would build `example` from the fewest chunks that `grammar` finds.
+
+    It raises, with those chunks in the message, if there is no such rule. `selected` is as in
+    `learn`.
+    """
     goal, words = example.molecule, grammar.words(example.text)
     if gap := grammar.lexical_gap(words):
         raise DrsparseError(gap)
@@ -45,10 +53,8 @@ def candidates(
         chunks = fewest_chunks(Grammar((), ()), words, items)
         found = [Syntagma(chunk.text, one) for chunk in chunks for one in chunk.readings]
         raise _bad_example(f"the body does not match its words' bodies {where}", found)
-    if sum(math.prod(map(len, chains)) for chains in chunkings) > MOST_CANDIDATES:
-        raise LimitError(
-            f"over {MOST_CANDIDATES} rules could give this; add simpler examples first"
-        )
+    if sum(math.prod(map(len, chains)) for chains in chunkings) > MAX_CANDIDATES:
+        raise LimitError(f"over {MAX_CANDIDATES} rules could give this; add simpler examples first")
     choices = [pieces for chains in chunkings for pieces in itertools.product(*chains)]
     rebuilding = []
     for pieces in choices:
@@ -78,13 +84,14 @@ def _chunkings(items: list[Item], length: int, goal: Molecule) -> tuple[list[_Ch
             for reached, chain in _chains(items, point, goal).items():
                 if reached not in seen:
                     ways = following.setdefault(reached, [])
-                    ways += [[*chunks, chain] for chunks in chunkings[: MOST_CANDIDATES + 1]]
+                    ways += [[*chunks, chain] for chunks in chunkings[: MAX_CANDIDATES + 1]]
         layer = following
         seen.update(layer)
     return layer.get(finish, []), max(triples for _, triples in seen)
 
 
 def _chains(items: list[Item], point: _Point, goal: Molecule) -> dict[_Point, list[_Piece]]:
+    """Returns the items that match the example from `point` on, by the point where each ends."""
     word, triple = point
     chains: dict[_Point, list[_Piece]] = {}
     for item in items:
@@ -97,7 +104,10 @@ def _chains(items: list[Item], point: _Point, goal: Molecule) -> dict[_Point, li
 def _equations(
     goal: Molecule, pieces: Sequence[_Piece], selected: Collection[str]
 ) -> tuple[Equation, ...]:
-    """Reads the composition constraint off the heads, once all use the example's variables."""
+    """Returns the equations of the rule that builds `goal` from `pieces`.
+
+    Attributes of the heads that have the same value in the example are equated.
+    """
     variables: dict[Hashable, list[Place]] = {}
     constants: dict[tuple[str, str], list[Place]] = {}
     heads = [(goal, None), *((piece.item.molecule, piece.values) for piece in pieces)]

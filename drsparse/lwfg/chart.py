@@ -9,7 +9,8 @@ from drsparse.lwfg.molecules import Molecule, Syntagma
 from drsparse.lwfg.ontology import MisfitError, Ontology, roles
 from drsparse.lwfg.rules import Rule, apply
 
-MOST_WORK = 500_000  # Triples handed to rules while one chart fills: about a second's worth.
+MAX_WORK = 500_000  # Triples handed to rules while one chart fills: about a second's worth.
+# Applies a rule to its children's molecules, and gives `None` if they do not meet its constraints.
 Compose = Callable[[Rule, tuple[Molecule, ...]], Molecule | None]
 
 
@@ -23,7 +24,11 @@ class Seed(NamedTuple):
 
 @dataclasses.dataclass(eq=False, slots=True)
 class Item:
-    """A molecule over a span, with each way to get it: an entry's text, or a rule's children."""
+    """A molecule over a span.
+
+    Attributes:
+        ways: Each of its derivations: the text of a lexical entry, or the children of a rule.
+    """
 
     start: int
     end: int
@@ -32,7 +37,7 @@ class Item:
     _height: int | None = None
 
     def height(self) -> int:
-        """Returns how far up a chain of unary rules this item is, once its chart is full."""
+        """Returns the length of the longest chain of unary rules below it, in a full chart."""
         if self._height is None:
             below = [way[0] for way in self.ways if isinstance(way, tuple) and len(way) == 1]
             self._height = max((1 + item.height() for item in below), default=0)
@@ -40,7 +45,10 @@ class Item:
 
 
 def compose(ontology: Ontology | None, rule: Rule, parts: tuple[Molecule, ...]) -> Molecule | None:
-    """Applies a rule under both constraints. Slots stay open, as more words may change a role."""
+    """Returns the molecule that a rule builds, or `None` if its equations or the ontology fail.
+
+    Slots are checked but left open, since more words may change their roles.
+    """
     whole = apply(rule, parts)
     if whole is not None:
         try:
@@ -56,9 +64,9 @@ def fill_chart(
     combine: Compose,
     admits: Callable[[int, Molecule], bool] | None = None,
 ) -> list[Item]:
-    """Returns all that `rules` build on `seeds`, in the order in which their spans end.
+    """Returns every item that `rules` build on `seeds`, in the order in which their spans end.
 
-    `admits` may turn down a molecule, given where it starts.
+    If `admits` is given, it is asked about each new molecule and its start, and may reject it.
     """
     by_last: dict[str, list[Rule]] = {}
     for rule in rules:
@@ -106,5 +114,5 @@ def _sequences(
 
 
 def _check_work(work: int) -> None:
-    if work > MOST_WORK:
+    if work > MAX_WORK:
         raise LimitError("too ambiguous for the chart; split it into shorter sentences")

@@ -1,7 +1,7 @@
-"""Works out what a coordination's first member stands for, wherever a body mentions it.
+"""Tells when the variable of a coordination's first member stands for the whole group.
 
-In `L.and=R`, the variable L is both the first member and the whole group. A body is in the order
-of its words, so a triple's position tells which is meant.
+In `L.and=R`, the variable L is both the first member and the group. A body is in the order of its
+words, so a triple's position tells which of the two is meant.
 """
 
 from drsparse.lwfg.molecules import Body, Molecule, Term
@@ -29,9 +29,10 @@ class Coordinations:
                 self._introduced.setdefault(concept, at)
 
     def values(self, term: Term, at: int) -> list[Term]:
-        """Returns what `term` stands for as the value of the triple at `at`.
+        """Returns the variables that `term` stands for as the value of the triple at index `at`.
 
-        That is its group, unless the triple lies within the first member's own phrase.
+        Those are all the members of its group, unless the triple lies within the first member's own
+        phrase.
         """
         members = [term]
         for member in members:
@@ -41,7 +42,10 @@ class Coordinations:
         return members
 
     def concepts(self, term: Term, at: int) -> list[Term]:
-        """Returns what the triple at `at` describes: `term`, and the members joined so far."""
+        """Returns the variables that `term` stands for as the concept of the triple at index `at`.
+
+        Those are `term`, and the members that were joined to it before that triple.
+        """
         members = [term]
         for member in members:
             links = self._links.get(member, ())
@@ -66,7 +70,7 @@ def flattened(subject: Molecule) -> Molecule:
 
 
 def _is_group(subject: Molecule, member: Term, link: int) -> bool:
-    """Says whether `member` is anywhere taken for the group that the triple at `link` makes."""
+    """Tells whether `member` stands anywhere for the group that the triple at `link` makes."""
     is_introduced = False
     for at, (concept, label, value) in enumerate(subject.body):
         if member not in (concept, value):

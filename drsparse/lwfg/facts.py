@@ -1,4 +1,4 @@
-"""What a sentence adds to a terminology, as values, so that equal subgraphs are one vertex."""
+"""What a sentence adds to a terminology. Facts are values, so equal subgraphs are one vertex."""
 
 import functools
 import graphlib
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.lwfg.coordination import MODALITY
-from drsparse.lwfg.sketch import Node, Sketch
+from drsparse.lwfg.sentence_graph import Node, SentenceGraph
 
 SUB = "sub"
 
@@ -14,7 +14,7 @@ SUB = "sub"
 class Vertex(NamedTuple):
     """A word with its subgraph: the edges that leave it, and the relative clauses on it.
 
-    With neither it is a concept, or a value such as `yes`. Otherwise it is an instance.
+    A vertex that has neither is a concept, or a value such as `yes`. Any other is an instance.
     """
 
     word: str
@@ -27,20 +27,26 @@ HOST = Vertex("")  # Within a relative clause, the vertex that the clause is on.
 
 
 class Facts(NamedTuple):
-    """Pairs of a concept and its parent, the properties of concepts, and what else is stated."""
+    """What one sentence asserts.
+
+    Attributes:
+        kinds: Pairs of a concept and the concept that it is a kind of.
+        properties: Triples of a concept, a role and the vertex that fills it.
+        statements: The heads of its other clauses.
+    """
 
     kinds: frozenset[tuple[str, str]]
     properties: frozenset[tuple[str, str, Vertex]]
     statements: frozenset[Vertex]
 
 
-def facts(sketch: Sketch) -> Facts:
+def facts(graph: SentenceGraph) -> Facts:
     """Returns the facts of an asserted sentence."""
     try:
-        graphlib.TopologicalSorter({node: node.targets() for node in sketch.nodes}).prepare()
+        graphlib.TopologicalSorter({node: node.targets() for node in graph.nodes}).prepare()
     except graphlib.CycleError:
         raise DrsparseError("its roles run in a circle, which a concept graph cannot") from None
-    depths, clauses, statements = _layers(sketch)
+    depths, clauses, statements = _layers(graph)
 
     def edges(node: Node) -> set[tuple[str, Vertex]]:
         return {(label, seen_from(node, end)) for label, end in node.edges}
@@ -59,7 +65,7 @@ def facts(sketch: Sketch) -> Facts:
         relatives = {vertex(clause) for clause in clauses.get(node, ())}
         return Vertex(node.word, tuple(sorted(edges(node))), tuple(sorted(relatives)))
 
-    named = [(node.name, node) for node in sketch.nodes if node.name]
+    named = [(node.name, node) for node in graph.nodes if node.name]
     for name, node in named:
         if any(label in MODALITY for label, _ in node.edges):
             raise DrsparseError(f"a concept graph cannot hold what {name!r} is not, or may be")
@@ -78,16 +84,17 @@ def replace(vertex: Vertex, old: Vertex, new: Vertex) -> Vertex:
     return vertex._replace(edges=tuple(sorted(edges)))
 
 
-def _layers(sketch: Sketch) -> tuple[dict[Node, int], dict[Node, list[Node]], list[Node]]:
-    """Returns each node's depth in relative clauses, the clauses on each, and the other heads.
+def _layers(graph: SentenceGraph) -> tuple[dict[Node, int], dict[Node, list[Node]], list[Node]]:
+    """Returns each node's depth in relative clauses, each node's clauses, and the other clauses.
 
-    A node that nothing points at heads a clause, on whichever shallower nodes its edges lead to.
+    A node that no edge points at heads a clause. That is a relative clause on each shallower node
+    that its edges lead to, or else a statement of its own.
     """
-    depths = dict.fromkeys(_reach(sketch.roots, {}), 0)
-    pointed_at = {target for node in sketch.nodes for target in node.targets()}
-    waiting = [node for node in sketch.nodes if node not in pointed_at and node not in depths]
+    depths = dict.fromkeys(_reach(graph.roots, {}), 0)
+    pointed_at = {target for node in graph.nodes for target in node.targets()}
+    waiting = [node for node in graph.nodes if node not in pointed_at and node not in depths]
     clauses: dict[Node, list[Node]] = {}
-    statements = [node for node in sketch.roots if not node.name]
+    statements = [node for node in graph.roots if not node.name]
     while waiting:
         reaches = {head: _reach([head], depths) for head in waiting}
         attached = [head for head in waiting if any(node in depths for node in reaches[head])]

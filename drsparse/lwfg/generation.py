@@ -12,7 +12,7 @@ from drsparse.lwfg.notation import read_meaning
 from drsparse.lwfg.ontology import MisfitError, with_roles
 from drsparse.lwfg.parsing import spanning
 
-MOST_TRIPLES = 400
+MAX_TRIPLES = 400
 
 
 def generate(
@@ -32,8 +32,8 @@ def generate(
     goal = read_meaning(meaning) if isinstance(meaning, str) else meaning
     body, category = renumbered(goal.body), category or goal.category or None
     grammar.check_category(category)
-    if len(body) > MOST_TRIPLES:
-        raise LimitError(f"{len(body)} triples are too many; the limit is {MOST_TRIPLES}")
+    if len(body) > MAX_TRIPLES:
+        raise LimitError(f"{len(body)} triples are too many; the limit is {MAX_TRIPLES}")
 
     def admits(start: int, molecule: Molecule) -> bool:
         return match(molecule.body, body, start) is not None
@@ -47,12 +47,15 @@ def generate(
         if admits(start, entry.molecule)
     ]
     items = fill_chart(seeds, grammar.rules, functools.partial(compose, grammar.ontology), admits)
-    tops = [top for top in spanning(items, len(body), category) if _says(grammar, top, body)]
+    tops = [top for top in spanning(items, len(body), category) if _has_body(grammar, top, body)]
     return sorted(_strings(tops, limit))
 
 
-def _says(grammar: Grammar, item: Item, body: Body) -> bool:
-    """A match is not enough: it may have joined variables, or taken any role for a slot."""
+def _has_body(grammar: Grammar, item: Item, body: Body) -> bool:
+    """Tells whether an item's body is exactly `body`, with its slots either open or filled.
+
+    That it matches is not enough, since a match may join variables, or take any role for a slot.
+    """
     try:
         return body in (item.molecule.body, with_roles(item.molecule, grammar.ontology).body)
     except MisfitError:
@@ -60,6 +63,7 @@ def _says(grammar: Grammar, item: Item, body: Body) -> bool:
 
 
 def _strings(tops: list[Item], limit: int) -> list[str]:
+    """Returns up to `limit` distinct strings that the items' derivations spell."""
     needed, waiting = set(tops), list(tops)
     for item in waiting:
         children = {child for way in item.ways if isinstance(way, tuple) for child in way}

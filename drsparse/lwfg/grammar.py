@@ -13,8 +13,8 @@ from drsparse.lwfg.ontology import Ontology
 from drsparse.lwfg.rules import Rule
 from drsparse.text.words import split_words
 
-MOST_WORDS = 100
-MOST_UNARY = 100  # Rules in one chain.
+MAX_WORDS = 100
+MAX_UNARY = 100  # Rules in one chain.
 Words = tuple[str, ...]
 
 
@@ -33,8 +33,8 @@ class Grammar:
         if cycle := unary_cycle(self.rules):
             rule = next(r for r in self.rules if (r.left, *r.right) == tuple(cycle[:2]))
             raise _fault(f"unary rules form a cycle: {' -> '.join(cycle)}", rule)
-        if max(heights(self.rules).values(), default=0) > MOST_UNARY:
-            raise LimitError(f"the grammar has a chain of over {MOST_UNARY} unary rules")
+        if max(heights(self.rules).values(), default=0) > MAX_UNARY:
+            raise LimitError(f"the grammar has a chain of over {MAX_UNARY} unary rules")
         _check_founded(self.rules, {entry.molecule.category for entry in self.lexicon})
 
     @functools.cached_property
@@ -42,6 +42,7 @@ class Grammar:
         return {rule.left for rule in self.rules} | {e.molecule.category for e in self.lexicon}
 
     def check_category(self, category: str | None) -> None:
+        """Raises if a category is given and the grammar lacks it."""
         if category is not None and category not in self.categories:
             hint = suggestion(category, self.categories)
             raise DrsparseError(f"the grammar has no category {category!r}{hint}")
@@ -51,8 +52,8 @@ class Grammar:
         words = _split(text)
         if words and words[-1] in (".", "?", "!") and words[-1] not in self._entries:
             words = words[:-1]
-        if len(words) > MOST_WORDS:
-            raise LimitError(f"{len(words)} words are too many; the limit is {MOST_WORDS}")
+        if len(words) > MAX_WORDS:
+            raise LimitError(f"{len(words)} words are too many; the limit is {MAX_WORDS}")
         return words
 
     def look_up(self, words: Words) -> list[Seed]:
@@ -65,7 +66,7 @@ class Grammar:
         ]
 
     def lexical_gap(self, words: Words) -> str | None:
-        """Names the first word that no lexical entry covers, if there is one."""
+        """Returns a message about the first word that no lexical entry covers, if there is one."""
         covered = {at for seed in self.look_up(words) for at in range(seed.start, seed.end)}
         for at, word in enumerate(words):
             if at not in covered:
@@ -83,7 +84,7 @@ class Grammar:
 
 
 def category_attributes(makers: Iterable[Syntagma | Rule]) -> dict[str, set[str]]:
-    """Returns the attributes of each category, on which all that makes the category must agree."""
+    """Returns each category's attributes, and raises if two of its entries or rules disagree."""
     attributes: dict[str, set[str]] = {}
     for maker in makers:
         if isinstance(maker, Rule):
@@ -106,7 +107,7 @@ def unary_cycle(rules: Iterable[Rule]) -> list[str] | None:
 
 
 def heights(rules: Iterable[Rule]) -> dict[str, int]:
-    """Returns the length of the longest chain of unary rules below each category in one."""
+    """Returns the length of the longest chain of unary rules below each category that is in one."""
     below: dict[str, list[str]] = {}
     for rule in rules:
         if len(rule.right) == 1:
@@ -128,6 +129,7 @@ def _check_children(rule: Rule, attributes: dict[str, set[str]]) -> None:
 
 
 def _check_founded(rules: Sequence[Rule], founded: set[str]) -> None:
+    """Raises unless each rule's category can be built up from the lexical ones in `founded`."""
     while more := {rule.left for rule in rules if founded.issuperset(rule.right)} - founded:
         founded |= more
     for rule in rules:

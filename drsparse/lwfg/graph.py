@@ -1,4 +1,7 @@
-"""The concept graph: facts with equal subgraphs shared, and inherited ones left to the ancestor."""
+"""The concept graph of a terminology.
+
+Equal subgraphs are one vertex, and a fact that a concept inherits is stored only on its ancestor.
+"""
 
 import collections
 import dataclasses
@@ -30,15 +33,20 @@ class Description(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class ConceptGraph:
-    """Vertices by id (a concept `#owl`, an instance `#owl.1`, a value `yes`), and their edges."""
+    """The vertices and edges of a terminology.
+
+    A vertex's id is like `#owl` for a concept, `#owl.1` for an instance, and `yes` for a value.
+    """
 
     vertices: Mapping[str, Description]
     edges: tuple[Edge, ...]
 
     def targets(self, source: str, label: str) -> list[str]:
+        """Returns the ids that edges with this label lead to from a vertex."""
         return self._neighbours.get((source, label, True), [])
 
     def sources(self, target: str, label: str) -> list[str]:
+        """Returns the ids from which edges with this label lead to a vertex."""
         return self._neighbours.get((target, label, False), [])
 
     def to_json(self) -> str:
@@ -105,7 +113,7 @@ def build_graph(sentences: Iterable[Facts]) -> ConceptGraph:
 def _most_general(
     sentences: list[Facts],
 ) -> tuple[list[tuple[str, str]], list[tuple[str, str, Vertex]], list[Vertex]]:
-    """Returns the facts, sorted, but for those that a concept inherits."""
+    """Returns the sorted kinds, properties and statements, without those that are inherited."""
     kinds = {kind for facts in sentences for kind in facts.kinds}
     properties = {one for facts in sentences for one in facts.properties}
     statements = {one for facts in sentences for one in facts.statements}

@@ -78,13 +78,13 @@ def learn(
         with line.blamed():
             so_far = dataclasses.replace(grammar, rules=tuple(rules))
             options.append(candidates(example, so_far, combine, selected))
-        rules.append(_Judge(tests, combine).best(options[-1], rules))
+        rules.append(_RuleSearch(tests, combine).best(options[-1], rules))
         kept.append(_test(grammar, categories, Phrase(goal.category, line, goal)))
-    judge = _Judge(tests + kept, combine)
-    rules = judge.revised(options, rules)
-    if judge.failures(rules):
+    search = _RuleSearch(tests + kept, combine)
+    rules = search.revised(options, rules)
+    if search.failures(rules):
         with contextlib.suppress(LimitError):  # So many rules at once may be too ambiguous.
-            rules = min(rules, judge.descended(options) or rules, key=judge.failures)
+            rules = min(rules, search.descended(options) or rules, key=search.failures)
     return dataclasses.replace(grammar, rules=tuple(rules))
 
 
@@ -100,14 +100,18 @@ def _test(grammar: Grammar, categories: Collection[str], phrase: Phrase) -> _Tes
     return _Test(line, len(words), grammar.look_up(words), category, molecule)
 
 
-class _Judge(NamedTuple):
-    """Chooses between rules by the tests that they pass."""
+class _RuleSearch(NamedTuple):
+    """Chooses one rule for each example, from its options, so that the most tests pass."""
 
     tests: list[_Test]
     combine: Compose
 
     def best(self, options: list[Rule], others: list[Rule], undecided: Sequence[Rule] = ()) -> Rule:
-        """Returns the option that passes most with the other rules; on a tie, the lowest."""
+        """Returns the option with which the most tests pass, given the other rules.
+
+        A tie goes to the most specific option: the one whose children have the fewest unary rules
+        below them.
+        """
         passed = {rule: 0 for rule in options if not unary_cycle([*others, rule])}
         context = [*others, *undecided]
         for test in self.tests if len(passed) > 1 else ():
@@ -124,7 +128,10 @@ class _Judge(NamedTuple):
         )
 
     def revised(self, options: list[list[Rule]], rules: list[Rule]) -> list[Rule]:
-        """Chooses each rule again among the others, since one may only pay off with later ones."""
+        """Returns the rules after choosing each again, given all the others, until none changes.
+
+        A generalisation may only pay off with rules that were learned after it.
+        """
         rules, seen = list(rules), set()
         while tuple(rules) not in seen:
             seen.add(tuple(rules))
@@ -133,9 +140,10 @@ class _Judge(NamedTuple):
         return rules
 
     def descended(self, options: list[list[Rule]]) -> list[Rule] | None:
-        """Chooses the rules in turn, while every option for the later ones is still open.
+        """Returns rules chosen in turn, with all the options for the later ones in the grammar.
 
-        This finds generalisations that only pay off together, which one change at a time cannot.
+        This finds generalisations that only pay off together, which one change at a time cannot. It
+        returns `None` if the choices lead to a cycle of unary rules.
         """
         rules: list[Rule] = []
         for at, own in enumerate(options):
@@ -149,7 +157,7 @@ class _Judge(NamedTuple):
 
 
 def _can_start(rule: Rule, chart: list[Item]) -> bool:
-    """Says whether the rule's right side lies anywhere in a chart that was filled without it."""
+    """Tells whether a rule's right side occurs anywhere in a chart that was filled without it."""
     ends = None
     for category in rule.right:
         ends = {

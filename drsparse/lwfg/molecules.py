@@ -10,7 +10,14 @@ Body = tuple[Triple, ...]
 
 
 class Molecule(NamedTuple):
-    """Build one with `molecule`, so that those that differ only in variable names are equal."""
+    """A phrase's category, with the head and the body of its meaning.
+
+    Build one with `molecule`, so that two which differ only in their variables' names are equal.
+
+    Attributes:
+        head: Pairs of an attribute and its value, which the rules' equations refer to.
+        body: The meaning, as triples in the order of the words.
+    """
 
     category: str
     head: tuple[tuple[str, Term], ...]
@@ -46,10 +53,12 @@ def molecule(category: str, head: Mapping[str, Term], body: Iterable[Triple]) ->
 
 
 def renumbered(body: Iterable[Triple]) -> Body:
+    """Returns a body with its variables numbered in the order that they appear."""
     return molecule("", {}, body).body
 
 
 def substitute(subject: Molecule, values: Mapping[Term, Term]) -> Molecule:
+    """Returns a molecule with each term that is in `values` replaced."""
     head = {attribute: values.get(value, value) for attribute, value in subject.head}
     body = [(values.get(a, a), values.get(b, b), values.get(c, c)) for a, b, c in subject.body]
     return molecule(subject.category, head, body)

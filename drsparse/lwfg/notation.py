@@ -17,7 +17,7 @@ _SPACE = re.compile(r"\s*")
 
 
 class Scanner:
-    """A position in a line, which raises errors that point at it."""
+    """Reads one line from left to right. Its errors point at the position that it has reached."""
 
     def __init__(self, line: str, at: int = 0) -> None:
         self.line = line
@@ -25,10 +25,12 @@ class Scanner:
         self.variables: dict[str, int] = {}
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Passes over white space, and returns the match of a pattern there without taking it."""
         self.at = _SPACE.match(self.line, self.at).end()  # type: ignore[union-attr]
         return pattern.match(self.line, self.at)
 
     def take(self, expected: str, pattern: re.Pattern[str] = NAME) -> str:
+        """Takes and returns what matches a pattern, or raises that `expected` was expected."""
         found = self.peek(pattern)
         if not found:
             raise self.expected(expected)
@@ -44,16 +46,19 @@ class Scanner:
         return tuple(names)
 
     def skip(self, mark: str) -> bool:
+        """Takes a mark if it comes next, and returns whether it did."""
         self.peek(_SPACE)
         found = self.line.startswith(mark, self.at)
         self.at += len(mark) * found
         return found
 
     def need(self, mark: str) -> None:
+        """Takes a mark, or raises if it does not come next."""
         if not self.skip(mark):
             raise self.expected(repr(mark))
 
     def term(self, expected: str) -> Term:
+        """Takes a constant, or a variable, which gets the same number throughout the line."""
         name = self.take(expected, _TERM)
         if name[0].isupper() or name[0] in "~_":
             key = f"_{self.at}" if name == "_" else name
@@ -61,6 +66,7 @@ class Scanner:
         return name
 
     def finish(self, expected: str) -> None:
+        """Raises unless only a comment is left. `expected` is what else could have come next."""
         if not self.skip("#") and self.at < len(self.line):
             raise self.expected(f"{expected} or the end of the line")
 

@@ -36,13 +36,14 @@ class Ontology:
     )
 
     def fits(self, concept: str | None, fillers: Fillers) -> bool:
-        """A concept that is not known yet fits everywhere."""
+        """Tells whether a concept is among `fillers` or in a class that is. An unknown one fits."""
         if concept is None or fillers is None:
             return True
         return concept in fillers or not self._holders.get(concept, frozenset()).isdisjoint(fillers)
 
     @functools.cached_property
     def _holders(self) -> dict[str, set[str]]:
+        """The classes that contain each concept or class, directly or not."""
         holders: dict[str, set[str]] = {}
         for name, members in self.classes.items():
             waiting = list(members)
@@ -90,6 +91,7 @@ def with_roles(subject: Molecule, ontology: Ontology | None) -> Molecule:
 
 
 def _concepts(body: Body, groups: Coordinations) -> dict[Term, str]:
+    """Returns each variable's concept, and raises if one has two concepts or two names."""
     known: dict[Term, dict[Term, str]] = {"isa": {}, "name": {}}
     for at, (subject, attribute, value) in enumerate(body):
         if attribute in known and isinstance(value, str) and value not in PRONOUNS:
@@ -106,6 +108,7 @@ def _concepts(body: Body, groups: Coordinations) -> dict[Term, str]:
 def _preposition(
     ontology: Ontology, word: str, head: str | None, members: Iterable[str | None]
 ) -> str:
+    """Returns the role that a preposition has between a head and all of `members`."""
     if word not in ontology.prepositions:
         raise MisfitError(f"the ontology has no preposition {word!r}")
     for role, heads, objects in ontology.prepositions[word]:
@@ -116,6 +119,7 @@ def _preposition(
 
 
 def _modifier(ontology: Ontology, word: str | None, head: str | None) -> str:
+    """Returns the role that a modifier has on a head."""
     if word is None:
         raise MisfitError(f"the ontology has no frame for {head!r} with so many arguments")
     if word not in ontology.modifiers:

@@ -41,12 +41,14 @@ def read_row(line: str) -> Row:
 
 
 def add_row(tables: dict[str, dict[str, Any]], row: Row) -> None:
+    """Adds a row to the tables of an ontology, and raises if its word has another row there."""
     table, word, value = row
     if tables.setdefault(table, {}).setdefault(word, value) != value:
         raise DrsparseError(f"{word!r} is among the {table} already; give it one line")
 
 
 def format_rows(ontology: Ontology) -> Iterator[str]:
+    """Yields the lines of an ontology, as `read_row` reads them."""
     for name, members in ontology.classes.items():
         yield f"class {name} : {' '.join(members)}"
     for word, row in ontology.modifiers.items():
@@ -79,6 +81,7 @@ def from_json(text: str) -> Ontology:
 
 
 def _role(scanner: Scanner, lists: int) -> tuple[Any, ...]:
+    """Reads a role and so many bracketed lists of fillers, as in `ag(animal)`."""
     if (found := scanner.peek(NAME)) and found[0][0].isupper():
         raise scanner.fault("a role starts in lower case, since a capital marks a variable")
     row: list[str | Fillers] = [scanner.take("a role")]

@@ -23,7 +23,12 @@ class Chunk(NamedTuple):
 
 
 class Parse(NamedTuple):
-    """One chunk for a full parse. Otherwise the fewest that cover the text, and what went wrong."""
+    """The result of parsing a text.
+
+    Attributes:
+        chunks: One chunk for a full parse, and otherwise the fewest that cover the text.
+        fault: Why there is no full parse, if there is none.
+    """
 
     chunks: tuple[Chunk, ...]
     fault: str | None = None
@@ -75,7 +80,7 @@ def fewest_chunks(grammar: Grammar, words: Words, items: list[Item]) -> tuple[Ch
 
 
 def _one_bracketing(combine: Compose) -> Compose:
-    """Lets the first bracketing of a list that is found stand for all the others."""
+    """Wraps `combine` so that all the bracketings of a list give the molecule of the first."""
     found: dict[Molecule, Molecule] = {}
 
     def merged(rule: Rule, parts: tuple[Molecule, ...]) -> Molecule | None:
@@ -86,6 +91,7 @@ def _one_bracketing(combine: Compose) -> Compose:
 
 
 def _lowest(items: list[Item]) -> list[Item]:
+    """Returns the items that no unary rule built."""
     return [item for item in items if not item.height()]
 
 
@@ -101,7 +107,7 @@ def _chunk(grammar: Grammar, words: Words, items: list[Item]) -> Chunk:
 
 
 def _fault(grammar: Grammar, words: Words, category: str | None) -> str:
-    """Says whether the lexicon, the ontology or the rules stand in the way of a full parse."""
+    """Returns why some words have no full parse: the lexicon, the ontology or the rules."""
     if not words:
         return "there are no words"
     if gap := grammar.lexical_gap(words):

@@ -2,15 +2,23 @@
 
 import functools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from drsparse.errors import DrsparseError
 from drsparse.lwfg.coordination import MODALITY
 from drsparse.lwfg.facts import SUB
 from drsparse.lwfg.graph import ConceptGraph, ancestors
-from drsparse.lwfg.sketch import Node, Sketch
+from drsparse.lwfg.sentence_graph import Node, SentenceGraph
 
-_Link = tuple[Node, str, Node]
-_Values = frozenset[tuple[str, str]]
+_Values = frozenset[tuple[str, str]]  # Labels, each with a value such as `yes`.
+
+
+class _Link(NamedTuple):
+    """An edge between two nodes of a question."""
+
+    source: Node
+    label: str
+    target: Node
 
 
 class Answerer:
@@ -31,7 +39,7 @@ class Answerer:
             self._ends.setdefault((label, False), set()).add(target)
         self._fitting = functools.lru_cache(maxsize=1 << 10)(self._fit)
 
-    def answers(self, question: Sketch) -> set[str]:
+    def answers(self, question: SentenceGraph) -> set[str]:
         """Returns the ids of the vertices that the unknown can take.
 
         Edges may be inherited, but one of the answer's must be its own. So a property is reported
@@ -42,9 +50,12 @@ class Answerer:
             raise DrsparseError(f"a question needs one unknown, and this has {len(unknowns)}")
         [unknown] = unknowns
         links = [
-            (n, label, t) for n in question.nodes for label, t in n.edges if isinstance(t, Node)
+            _Link(n, label, t)
+            for n in question.nodes
+            for label, t in n.edges
+            if isinstance(t, Node)
         ]
-        own = [link for link in links if unknown in (link[0], link[2])]
+        own = [link for link in links if unknown in (link.source, link.target)]
         if unknown.name and not own:
             return set(self._graph.sources(f"#{unknown.name}", SUB))
         if not own:
@@ -63,23 +74,26 @@ class Answerer:
         }
 
     def _holds(self, links: list[_Link], placed: dict[Node, str]) -> bool:
-        """Says whether the nodes that are not placed yet can be, so that every link is an edge."""
+        """Tells whether the other nodes can be mapped to vertices so that every link is an edge.
+
+        `placed` has the vertex of each node that is mapped already.
+        """
         if not links:
             return True
         for link in links:
-            for near in (link[0], link[2]):
+            for near in (link.source, link.target):
                 if near in placed:
                     rest = [other for other in links if other is not link]
                     options = self._extended(link, placed, near, self._lineage[placed[near]])
                     return any(self._holds(rest, option) for option in options)
-        node = links[0][0]  # The question falls into parts that no edge joins.
+        node = links[0].source  # The question falls into parts that no edge joins.
         return any(self._holds(links, placed | {node: key}) for key in self._admitted(node))
 
     def _extended(
         self, link: _Link, placed: dict[Node, str], near: Node, keys: list[str]
     ) -> Iterator[dict[Node, str]]:
-        """Yields each way to place a link's far end, following an edge of one of `keys`."""
-        far = link[2] if near is link[0] else link[0]
+        """Yields each way to map a link's far end, following an edge from one of `keys`."""
+        far = link.target if near is link.source else link.source
         ends = [end for key in keys for end in self._across(link, near, key)]
         if far not in placed:
             yield from (placed | {far: end} for end in self._admitted(far).intersection(ends))
@@ -87,11 +101,11 @@ class Answerer:
             yield placed
 
     def _across(self, link: _Link, near: Node, key: str) -> list[str]:
-        follow = self._graph.targets if near is link[0] else self._graph.sources
-        return follow(key, link[1])
+        follow = self._graph.targets if near is link.source else self._graph.sources
+        return follow(key, link.label)
 
     def _admitted(self, node: Node) -> set[str]:
-        """Returns the vertices that a node can take, its links aside."""
+        """Returns the vertices that a node can be mapped to, going by its word, name and values."""
         values = frozenset((label, end) for label, end in node.edges if isinstance(end, str))
         return self._fitting(node.name, node.word, values)
 
@@ -100,6 +114,7 @@ class Answerer:
         return {key for key in (keys & {f"#{name}"} if name else keys) if self._has(key, values)}
 
     def _has(self, key: str, values: _Values) -> bool:
+        """Tells whether a vertex has or inherits all `values`, and no other negation or modal."""
         stored = {
             (label, end)
             for label in (*MODALITY, *dict(values))

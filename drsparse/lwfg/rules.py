@@ -11,7 +11,10 @@ _APART = 1 << 20  # Each child's variables are shifted by a multiple of this, so
 
 
 class Equation(NamedTuple):
-    """Places that hold one value. A place of the parent that stands alone is left free."""
+    """Says that some places have the same value, which is `constant` if one is given.
+
+    An equation of one place and no constant gives the parent an attribute with any value.
+    """
 
     places: tuple[Place, ...]
     constant: str | None = None
@@ -47,7 +50,7 @@ class Rule:
 
 
 def apply(rule: Rule, children: Sequence[Molecule]) -> Molecule | None:
-    """Solves the rule's equations and joins the bodies, or returns None if two constants clash."""
+    """Returns the molecule that a rule builds from its children, or `None` if an equation fails."""
     heads = [dict(child.head) for child in children]
     bound: dict[Term, Term] = {}
 

@@ -61,7 +61,7 @@ def example_file(name: str) -> Path:
 
 def read_lines(path: File) -> list[Line]:
     """Returns the lines of a file, but for blank ones and those that start with `#`."""
-    return _filled(_composed(path), display_name(path))
+    return _content_lines(_normalised_text(path), display_name(path))
 
 
 def read_syntagmas(path: File) -> tuple[Syntagma, ...]:
@@ -76,9 +76,9 @@ def read_phrases(path: File) -> list[Phrase]:
 
 def read_ontology(path: File) -> Ontology:
     """Reads an ontology as JSON, or as the lines that a saved grammar has."""
-    text, name = _composed(path), display_name(path)
+    text, name = _normalised_text(path), display_name(path)
     if not text.lstrip().startswith("{"):
-        return _ontology(_filled(text, name))
+        return _ontology(_content_lines(text, name))
     with Line(text, name).blamed():
         return ontology_notation.from_json(text)
 
@@ -118,7 +118,7 @@ def save(grammar: Grammar, path: File | None) -> None:
         print(*lines, sep="\n", file=stream)
 
 
-def _composed(path: File) -> str:
+def _normalised_text(path: File) -> str:
     """Returns a file's text with one spelling for each accented letter, as names must match."""
     text = unicodedata.normalize("NFC", read_text(path))
     if not text.strip() and path != STANDARD_STREAM:
@@ -126,7 +126,7 @@ def _composed(path: File) -> str:
     return text
 
 
-def _filled(text: str, path: str) -> list[Line]:
+def _content_lines(text: str, path: str) -> list[Line]:
     lines = (Line(line, path, number) for number, line in enumerate(split_lines(text), 1))
     return [line for line in lines if line.text.strip() and line.text.lstrip()[0] != "#"]
 
@@ -178,7 +178,7 @@ def _ontology(lines: Iterable[Line]) -> Ontology:
 
 
 def _format_entry(entry: Syntagma) -> str:
-    """Words that would be taken for a comment or for JSON are written as JSON."""
+    """Returns a lexical entry's line, in JSON if its words would be taken for a comment or JSON."""
     if not re.search(r"^[\[{]|#", entry.text):
         return str(entry)
     head, body = str(entry.molecule).split(" : ")

@@ -9,16 +9,16 @@ from drsparse.lwfg.graph import ConceptGraph, ancestors, build_graph
 from drsparse.lwfg.molecules import Molecule, format_body, substitute
 from drsparse.lwfg.parsing import parse
 from drsparse.lwfg.questions import Answerer
-from drsparse.lwfg.sketch import sketch
+from drsparse.lwfg.sentence_graph import sentence_graph
 from drsparse.lwfg.storage import File, read_lines
 
 
 class Terminology:
-    """What a grammar has been told, at the level of text and at the level of concepts.
+    """A knowledge base that is told sentences and answers questions, through a grammar.
 
     Attributes:
-        text: each asserted body, with a referent such as `~7` for each variable. Nothing is lost,
-            so `generate` turns one back into sentences.
+        text: The body of each asserted sentence, with a referent such as `~7` for each variable.
+            Nothing is lost, so `generate` turns one back into sentences.
     """
 
     def __init__(self, grammar: Grammar, statement: str = "s", question: str = "q") -> None:
@@ -32,7 +32,9 @@ class Terminology:
 
     def tell(self, sentence: str) -> None:
         """Asserts a sentence, whose readings must all give the same graph."""
-        readings = {facts(sketch(one)): one for one in self._read(sentence, self._statement)}
+        readings = {
+            facts(sentence_graph(one)): one for one in self._read(sentence, self._statement)
+        }
         if len(readings) > 1:
             shown = "".join(f"\n    {format_body(one.body)}" for one in [*readings.values()][:2])
             raise DrsparseError(f"has {len(readings)} meanings; reword it. Two of them:{shown}")
@@ -56,11 +58,14 @@ class Terminology:
     def ask(self, question: str) -> list[str]:
         """Returns the words of the vertices that answer any reading of `question`, sorted."""
         readings = self._read(question, self._question)
-        keys = {key for reading in readings for key in self._answerer.answers(sketch(reading))}
+        keys = {
+            key for reading in readings for key in self._answerer.answers(sentence_graph(reading))
+        }
         return sorted({self.graph.vertices[key].word for key in keys})
 
     @functools.cached_property
     def graph(self) -> ConceptGraph:
+        """The concept graph of all that has been asserted."""
         return build_graph(self._facts)
 
     @functools.cached_property

@@ -53,14 +53,14 @@ class Parse:
 
     @property
     def diagnostics(self) -> Diagnostics:
-        """What `json` has beside the meaning, and what `drsparse parse` reports and counts."""
+        """The fault, the dropped words and the sentences, as `json` and the command report them."""
         return Diagnostics(self.fault, self.dropped, self.sentences)
 
     def to(self, notation: str) -> str:
         """Returns the meaning in a notation, such as `box` or `sbn`.
 
-        One that has room for spans, such as `clf` or `json`, has the notes and their text too. A
-        notation of derivations, such as `derivation` or `auto`, gives those of a CCG parser.
+        A notation that can hold spans, such as `clf` or `json`, also gets the text and the notes. A
+        notation of derivations, such as `derivation` or `auto`, gives a CCG parser's derivations.
         """
         if notation.lower() in DERIVATION_NOTATIONS:
             if not (self.derivations or self.fault or is_blank(self.text)):
@@ -94,11 +94,11 @@ class Origin(NamedTuple):
 
 
 class Parser(TextParser[Parse], HasWeights):
-    """A parser into DRSs. A blank text has the empty meaning, as has one in another language.
+    """A parser into DRSs. A blank text gets the empty meaning, as does one in another language.
 
-    One that `load` returned pickles as its `origin` and `language` alone, and the unpickled
-    parser reads the model when it is first used. So a scheduler never loads it, and a failure to
-    load is raised in the task, where a pool reports it, and not while a worker is fetching that.
+    A parser that `load` returned pickles as its `origin` and `language` alone, and reads its model
+    again when it is first used. So a scheduler that only passes it on never loads it. A failure to
+    load is then raised inside the task, where a process pool reports it, and not during unpickling.
     """
 
     origin: Origin | None = None
@@ -117,7 +117,10 @@ class Parser(TextParser[Parse], HasWeights):
     if not TYPE_CHECKING:  # A type checker would take every name for an attribute.
 
         def __getattr__(self, name: str) -> Any:
-            """Completes an unpickled parser. Libraries probe for special names, which need none."""
+            """Loads an unpickled parser's model at its first use.
+
+            Special names do not count as a use, since libraries probe for them.
+            """
             if self._is_unread and not name.startswith("__"):
                 vars(self).update(vars(_reloaded(self.origin)) | vars(self), _is_unread=False)
             return object.__getattribute__(self, name)
@@ -141,7 +144,8 @@ class Parser(TextParser[Parse], HasWeights):
         return super().refusal(text)
 
     @abc.abstractmethod
-    def _parse(self, texts: Sequence[str]) -> list[Parse]: ...
+    def _parse(self, texts: Sequence[str]) -> list[Parse]:
+        """Returns the parse of each text. No text is blank, refused or in another language."""
 
 
 def load(path: str | os.PathLike[str] | None = None, *, beams: int | None = None) -> Parser:
@@ -166,7 +170,7 @@ def load(path: str | os.PathLike[str] | None = None, *, beams: int | None = None
 
 
 def _address(path: str | os.PathLike[str] | None, folder: Path) -> str:
-    """Returns what to call a model on a machine where the package may be installed elsewhere."""
+    """Returns the name by which another machine can load a model, as `Origin.model` holds it."""
     if path and buckets.in_bucket(path):
         return os.fspath(path)
     names = (name for name, bundled in directory.BY_NAME.items() if bundled == folder)
@@ -175,7 +179,7 @@ def _address(path: str | os.PathLike[str] | None, folder: Path) -> str:
 
 @functools.lru_cache(maxsize=4)
 def _reloaded(origin: Origin) -> Parser:
-    """Loads and compiles a model once in a worker, though each task may bring its own pickle."""
+    """Returns the parser of an origin, which each process loads and compiles only once."""
     parser = load(directory.BY_NAME.get(origin.model, origin.model), beams=origin.beams)
     if parser.origin != origin:
         cause = "has changed since the parser was loaded from it; export it, and load the copy"

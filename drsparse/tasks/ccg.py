@@ -14,7 +14,7 @@ import numpy as np
 import optax
 from jaxtyping import Array
 
-from drsparse.ccg.derivations import splits
+from drsparse.ccg.derivations import Split, splits
 from drsparse.ccg.lexicon import Lexicon
 from drsparse.ccg.log_linear import LogLinearTagger
 from drsparse.ccg.measures import tagging_scores
@@ -38,14 +38,17 @@ from drsparse.tasks.lexical.starts import FromEncoder
 from drsparse.text.words import Word
 from drsparse.training.task import Measures, first_batch
 
+# A row's arrays: those of the lexical parser's tagger, and the two that `CcgTask.features` adds.
 _FEATURES = ("templates", "shown", "vectors", "clues", "starts", "ends")
 _log = logging.getLogger(__name__)
 
 
 class _Example(NamedTuple):
+    """A training sentence, with each word's lexical item and the splits of its derivation."""
+
     words: list[Word]
     items: list[int]  # From 1, as the network numbers them.
-    splits: list[tuple[int, int, int]]
+    splits: list[Split]
 
 
 class _Prepared(NamedTuple):
@@ -56,12 +59,13 @@ class _Prepared(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class CcgTask(CorpusTask[_Prepared]):
-    """Trains the neural supertagger. On derivations with terms, that makes the `ccg` parser.
+    """Trains the neural supertagger. With a corpus of derivations and terms, that is a CCG parser.
 
     Attributes:
-        length: The pieces in a row. A longer sentence is not trained on.
-        log_linear_share: The weight of a quick log-linear supertagger beside the neural one. With
-            0 there is none, and the model of derivations is only counted.
+        start: The pretrained encoder to start from, and the network's shape.
+        length: The word pieces in a row. A longer sentence is not trained on.
+        log_linear_share: The weight of a quick log-linear supertagger beside the neural one. With 0
+            there is none, and the model of derivations comes from counts alone, without training.
     """
 
     corpus: Corpus
@@ -77,7 +81,7 @@ class CcgTask(CorpusTask[_Prepared]):
         return self._indexed(self._learn(sentences), sentences)
 
     def resume(self, folder: Path) -> _Prepared:
-        """Keeps the lexicon that the weights are indexed by."""
+        """Prepares a resumed run with its stored lexicon, which its weights are indexed by."""
         return self._indexed(storage.read(folder), treebank.sentences(self.corpus, "train"))
 
     def store(self, prepared: _Prepared, folder: Path) -> None:
@@ -89,6 +93,7 @@ class CcgTask(CorpusTask[_Prepared]):
         return _Prepared(_neural(parts), parts, read_examples(folder, list[_Example]))
 
     def _indexed(self, parts: storage.Parts, sentences: list[treebank.Sentence]) -> _Prepared:
+        """Returns the model's parts, with an example for each sentence that fits in a row."""
         parts = parts._replace(chart=dataclasses.replace(parts.chart, search=self.search))
         tagger = _neural(parts)
         examples = [
@@ -110,6 +115,7 @@ class CcgTask(CorpusTask[_Prepared]):
         return _Prepared(tagger, parts, examples)
 
     def _learn(self, sentences: list[treebank.Sentence]) -> storage.Parts:
+        """Learns everything but the network's weights: lexicon, grammar and log-linear models."""
         leaves, helper = [sentence.leaves for sentence in sentences], None
         if self.log_linear_share:
             _log.info("training the log-linear parts first, which can take some minutes")
@@ -128,6 +134,11 @@ class CcgTask(CorpusTask[_Prepared]):
     def features(
         self, prepared: _Prepared, example: _Example, rng: np.random.Generator
     ) -> pipeline.Arrays | None:
+        """Returns an example's arrays, after random changes to its case and last punctuation mark.
+
+        At the first piece of each right child, `encoder_starts` and `encoder_ends` give the first
+        piece of its parent's first and last word.
+        """
         tagger, words = prepared.tagger, recased(example.words, draw_case(self.noise, rng))
         if words[1:] and words[-1].text in ".!?" and rng.random() < self.noise.unpunctuated:
             words = words[:-1]
@@ -144,6 +155,7 @@ class CcgTask(CorpusTask[_Prepared]):
         return {**tagged, "encoder_starts": starts, "encoder_ends": ends}
 
     def _loss(self, has_brackets: bool, network: LexicalNetwork, batch: Batch) -> Measures:
+        """Returns the summed loss of both tagging passes and the brackets, and the accuracies."""
         states, vectors = network.encode(batch), network.tagger.vectors()
         items, shown = batch["encoder_templates"], batch["encoder_shown"]
         hidden, first = network.tagger.first(states, vectors)

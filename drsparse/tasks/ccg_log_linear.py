@@ -16,13 +16,14 @@ from drsparse.parsers import directory
 from drsparse.parsers.ccg import storage
 from drsparse.parsers.ccg.parser import CcgParser
 
-_COUNTED = 0.5  # The weight of the counts, which know the steps that training charts lack.
+_COUNTS_WEIGHT = 0.5  # The counted model covers the steps that no training chart had.
 
 
 def learn_chart(sentences: Sequence[treebank.Sentence], tagger: Supertagger | None) -> ChartParser:
-    """Returns the grammar of some derivations and a model of them, or the default without any.
+    """Returns a chart parser with the grammar and the model of the sentences' derivations.
 
-    With a tagger to fill its training charts, the model is trained as well as counted.
+    The model penalises rare steps. If there is a `tagger` to fill training charts, a lexicalised
+    model is trained and added to it. Sentences without derivations give the default parser.
     """
     trees = [rederive(sentence.derivation) for sentence in sentences if sentence.derivation]
     if not trees:
@@ -31,11 +32,11 @@ def learn_chart(sentences: Sequence[treebank.Sentence], tagger: Supertagger | No
     if tagger:
         taggings = tagger.tag([[leaf.word for leaf in tree.leaves()] for tree in trees])
         model = Objective(list(zip(taggings, trees, strict=True)), grammar).fit()
-    return ChartParser(grammar, model.plus(ParsingModel.count(trees), _COUNTED))
+    return ChartParser(grammar, model.plus(ParsingModel.count(trees), _COUNTS_WEIGHT))
 
 
 def train(corpus: Corpus, folder: str | os.PathLike[str]) -> CcgParser:
-    """Writes a log-linear model that `drsparse.load` opens to a new folder, and returns it."""
+    """Trains a log-linear CCG parser, writes it to a new model directory, and returns it."""
     with new_folder(folder, last=directory.WEIGHTS) as partial:
         sentences = treebank.sentences(corpus, "train")
         tagger = LogLinearTagger.train([sentence.leaves for sentence in sentences])

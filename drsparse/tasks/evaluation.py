@@ -21,6 +21,7 @@ from drsparse.training.task import PreparedTask, Task
 
 
 def gold_term(record: Mapping[str, str]) -> Term:
+    """Returns the term of a corpus record. If it cannot be read, the error names the record."""
     try:
         return parse_term(record["term"])
     except DrsparseError as error:
@@ -42,7 +43,7 @@ def predict(parser: Parser, entries: Sequence[Entry]) -> tuple[list[Parse], list
 
 
 def _parse(parser: Parser, texts: Sequence[str]) -> list[Parse]:
-    """A text that is refused has a fault."""
+    """Returns each text's parse. A refused text gets an empty one, whose fault is the refusal."""
     parses = zip(texts, parser.attempt(texts), strict=True)
     return [parse or Parse(text, fault=parser.refusal(text)) for text, parse in parses]
 
@@ -50,9 +51,10 @@ def _parse(parser: Parser, texts: Sequence[str]) -> list[Parse]:
 def metrics(
     parses: list[Parse], gold: list[Meaning], skip_ill_formed: bool = False
 ) -> dict[str, float]:
-    """Returns the scores, in which a parse with a fault counts as wrong unless skipped.
+    """Returns F1, precision and recall, and the counts of documents and of ill-formed parses.
 
-    The PMB has an official figure, and that comes first.
+    A parse with a fault counts as wrong, unless `skip_ill_formed`. For the PMB, `official_f1` comes
+    first.
     """
     predicted = [None if parse.fault else parse.meaning for parse in parses]
     score = drsparse.score(predicted, gold, skip_ill_formed=skip_ill_formed)
@@ -62,7 +64,7 @@ def metrics(
 
 
 def task_scores(task: Task[Any], folder: Path, split: str) -> dict[str, float]:
-    """Returns a task's own scores of the weights in a model directory."""
+    """Returns the scores that a task's `evaluate` gives the weights in a model directory."""
     hosts.on_leader(lambda: task.fingerprint(split))  # Which raises if there is no such split.
     prepared, params = PreparedTask.load(task, folder), directory.read_weights(folder)
     wanted = nn.unbox(jax.eval_shape(prepared.init, jax.random.key(0)))

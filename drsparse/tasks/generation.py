@@ -85,7 +85,11 @@ class GenerationTask(CorpusTask[Model]):
     def features(
         self, prepared: Model, example: Entry, rng: np.random.Generator | None = None
     ) -> pipeline.Arrays | None:
-        """A name or a number that the text words differently is not held, but spelt out."""
+        """Returns an example's arrays, or `None` if it cannot be encoded or does not fit a row.
+
+        A name or a number that the text words differently is spelt out in the prompt, and not
+        copied.
+        """
         codec, text = prepared.codec, example.text or ""
         try:
             items = prompt(to_sbn(example.meaning).meaning)
@@ -101,7 +105,10 @@ class GenerationTask(CorpusTask[Model]):
         return prepared.init(key)
 
     def pretrained(self, prepared: Model) -> Mapping[str, np.ndarray]:
-        """A symbol starts as the mean of some words' pieces, and the hints start at zero."""
+        """Returns T5's weights, with embeddings added for the symbols and the hints.
+
+        A symbol's embedding starts as the mean of its words' pieces, and a hint's as zero.
+        """
         if not self.t5:
             return {}
         params, codec = nn.unbox(jax.eval_shape(prepared.init, jax.random.key(0))), prepared.codec
@@ -125,17 +132,22 @@ class GenerationTask(CorpusTask[Model]):
         """Returns BLEU, and how well the parser reads the meanings back. Each is from 0 to 1."""
         entries, generator = self.corpus.entries(split), Generator(prepared, params)
 
-        def of_own(own: Any) -> list[tuple[str, float, bool, bool]]:
+        def of_own(own: Any) -> list[dict[str, Any]]:
             meanings = [to_sbn(entry.meaning).meaning for entry in own]
             written = list(generator.stream(meanings))
             tallies = drsparse.score([g.read_back for g in written], meanings).official_tallies
             return [
-                (g.text, tally.f1, not g.added_negations, not g.missing)
+                {
+                    "text": g.text,
+                    "read_back_f1": tally.f1,
+                    "negations_kept": not g.added_negations,
+                    "names_and_numbers_kept": not g.missing,
+                }
                 for g, tally in zip(written, tallies, strict=True)
             ]
 
-        texts, *columns = zip(*hosts.shared_out(entries, of_own), strict=True)
+        results = hosts.shared_out(entries, of_own)
+        texts = [result.pop("text") for result in results]
         bleu = sacrebleu.corpus_bleu(texts, [[entry.text or "" for entry in entries]])
-        names = ("read_back_f1", "negations_kept", "names_and_numbers_kept")
-        means = {name: float(np.mean(c)) for name, c in zip(names, columns, strict=True)}
+        means = {name: float(np.mean([result[name] for result in results])) for name in results[0]}
         return {"bleu": bleu.score / 100, **means, "documents": len(entries)}

@@ -14,7 +14,7 @@ _Result = TypeVar("_Result")
 
 
 class TextParser(abc.ABC, Generic[_Result]):
-    """A parser.
+    """The base of every parser of texts. A subclass defines `stream`, and may add refusals.
 
     Attributes:
         language: `en` for a model that reads only English. With `None`, every text is parsed.
@@ -55,7 +55,7 @@ class TextParser(abc.ABC, Generic[_Result]):
         return None
 
     def _chunks(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        """Yields the texts in lists. An error has the number of a refused one as its line."""
+        """Yields the texts in lists, and raises at a refused one, with its number as the line."""
         numbered = _numbered(texts)
         while chunk := list(itertools.islice(numbered, _CHUNK)):
             for number, text in chunk:
@@ -65,7 +65,7 @@ class TextParser(abc.ABC, Generic[_Result]):
 
 
 def _numbered(texts: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Yields each text with its number, and raises at anything else."""
+    """Yields each text with its number from 1, and raises at anything that is not a string."""
     if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # It would yield its headings.
         raise DrsparseError(f"expected texts, but got a {type(texts).__name__}; give one column")
     if isinstance(texts, bytes) or not isinstance(texts, Iterable):

@@ -77,16 +77,16 @@ def test_dependencies_reach_through_auxiliaries_relatives_and_coordination(text,
 
 @pytest.mark.parametrize("seed", range(4))
 def test_viterbi_n_best_and_z_equal_brute_force(seed):
-    chance, grammar, words = random.Random(seed), Grammar(), AMBIGUOUS.split()[: 5 + seed // 2 * 2]
+    rng, grammar, words = random.Random(seed), Grammar(), AMBIGUOUS.split()[: 5 + seed // 2 * 2]
     others = list(map(parse_category, ["N", "N/N", r"((S\NP)\(S\NP))/NP"]))
     choices = [
-        list({own: -chance.random(), chance.choice(others): -chance.random()}.items())
+        list({own: -rng.random(), rng.choice(others): -rng.random()}.items())
         for [(own, _)] in tagging(" ".join(words)).choices(1)
     ]
     weights, scored = {}, []
     for tree, score in every_derivation(words, choices, grammar):
         names = [name for use in model.steps(tree) for name in model.features(words, *use)]
-        scored.append((score + sum(weights.setdefault(n, chance.gauss()) for n in names), tree))
+        scored.append((score + sum(weights.setdefault(n, rng.gauss()) for n in names), tree))
     scored.sort(key=lambda pair: -pair[0])
     assert len(scored) > 1
     chart = Chart(choices, grammar, model.ParsingModel(weights, True).scorer(words), True)

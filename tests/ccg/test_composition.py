@@ -1,9 +1,12 @@
 import dataclasses
 import random
+import re
 import tarfile
 
 import pytest
+from lxml import etree
 
+from benchmarks.ccg import without_sorts
 from drsparse.ccg.categories import parse_category
 from drsparse.ccg.composition import compose, interpret
 from drsparse.ccg.derivations import Derivation
@@ -13,7 +16,6 @@ from drsparse.ccg.search import ChartParser
 from drsparse.formats.boxer.gmb_xml import parse_xml, read_term
 from drsparse.formats.term import format_term, parse_term
 from drsparse.logic.discourse import resolve_discourse
-from drsparse.logic.syntax.cursor import is_variable
 from drsparse.logic.tokens import to_tokens
 from drsparse.logic.wellformed import term_fault
 from tests.toy_ccg import LEAVES, derivations, tagging
@@ -82,21 +84,23 @@ def test_an_item_takes_its_constants_from_a_new_word(seen, condition, word, expe
     assert format_term(lexicon.leaf(0, word).term) == f"lam(v1, drs([], [{expected}]))"
 
 
-def _without_sorts(term):
-    numbers = {}
-    return [numbers.setdefault(t, len(numbers)) if is_variable(t) else t for t in to_tokens(term)]
+def test_gold_words_compose_to_every_stored_sentence_of_the_gmb(corpora, gmb_terms, monkeypatch):
+    known, found = {}, []
 
+    def read_if_of_a_word(element):
+        """Hides the terms of the rules. Most words' terms recur, and are read only once."""
+        if element.getparent().getparent().tag != "lex":
+            return None
+        key = re.sub(rb"(?s)<indexlist>.*?</indexlist>|\n *", b"", etree.tostring(element))
+        if key not in known:
+            known[key] = read_term(element)
+        return known[key]
 
-def test_gold_words_compose_to_every_stored_sentence_of_the_gmb(corpora):
-    same = []
+    monkeypatch.setattr(gmb, "read_term", read_if_of_a_word)
     with tarfile.open(corpora / "gmb/gmb-1.0.0.tar.xz", "r|xz") as archive:
         for member in (member for member in archive if member.name.endswith("en.der.xml")):
-            for holder in parse_xml(archive.extractfile(member).read()).iterfind("der"):
-                if (stored := holder.find("*/sem/*")) is None:
-                    continue
-                expected = read_term(stored)
-                for node in holder.iter("binaryrule", "unaryrule"):
-                    node.remove(node.find("sem"))  # So only the words' terms can be used.
-                found = compose(gmb.read_derivation(holder))
-                same.append(_without_sorts(found) == _without_sorts(expected))
+            holders = parse_xml(archive.extractfile(member).read()).iterfind("der")
+            found += map(compose, filter(None, map(gmb.read_derivation, holders)))
+    pairs = zip(found, gmb_terms["sentences"], strict=True)
+    same = [without_sorts(ours) == without_sorts(stored) for ours, stored in pairs]
     assert (len(same), sum(same)) == (4236, 4236)

@@ -15,13 +15,13 @@ def test_forward_backward_equals_the_sum_over_all_sequences():
     weights = np.vstack([np.random.default_rng(0).normal(size=(len(rows), 3)), np.zeros(3)])
     expected = np.zeros((4, 3))
     for sequence in itertools.product(*(own or tags for own in allowed)):
-        chance, padded = 1, (-1, -1, *sequence)
+        probability, padded = 1, (-1, -1, *sequence)
         for word, a, b, tag in zip("wxyz", padded, padded[1:], sequence, strict=False):
             odds = np.exp(
                 sum(weights[rows.get(n, -1)] for n in (word, f"tag {b}", f"tags {a} {b}"))
             )
-            chance *= odds[tag] / odds.sum()
-        expected[range(4), sequence] += chance
+            probability *= odds[tag] / odds.sum()
+        expected[range(4), sequence] += probability
     found = Markov(rows, weights).marginals([[word] for word in "wxyz"], allowed)
     assert found == pytest.approx(expected / expected[0].sum(), abs=1e-3)
 

@@ -26,7 +26,7 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("generation")
     lines = "".join(f"{text}\t{sbn}\n" for text, sbn in PAIRS.items())
     (folder / "mine.sbn").write_text(lines * 90)
-    (folder / "dev.sbn").write_text(lines)
+    (folder / "dev.sbn").write_text(lines.replace("Ada Byron", "Chidi Okafor"))
     files = [f"--source={folder}/mine.sbn", f"--dev={folder}/dev.sbn", f"--data-dir={folder}"]
     with contextlib.redirect_stdout(io.StringIO()):
         assert main(["data", "own", *files]) == 0

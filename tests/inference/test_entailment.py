@@ -64,6 +64,12 @@ NEUTRALS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def _one_device(monkeypatch):
+    """Spares compiling the parser again for eight devices, which `test_devices.py` covers."""
+    monkeypatch.setattr("jax.local_device_count", lambda: 1)
+
+
 @pytest.mark.parametrize(
     ("premise", "hypothesis", "label"),
     [
@@ -161,8 +167,8 @@ def test_valid_pairs_are_proved_and_traps_are_not(corpora):
     verdicts = drsparse.entail_all(row[:2] for row in rows)
     answers = [(verdict.label, row[2]) for verdict, row in zip(verdicts, rows, strict=True)]
     proofs = [own == label for own, label in answers if own in ("entailment", "contradiction")]
-    assert proofs.count(False) <= 1
-    assert proofs.count(True) >= 96
+    assert proofs.count(False) == 0
+    assert proofs.count(True) >= 99
 
 
 def test_no_trap_is_proved():

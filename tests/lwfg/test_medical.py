@@ -45,6 +45,16 @@ def test_good_strings_parse_and_bad_ones_do_not(medical, medical_data, name, cou
     assert sum(bool(lwfg.parse(medical, text, cat).readings) for cat, text in strings) == parse
 
 
+def test_most_strings_parse_that_were_held_out_of_learning(medical_data):
+    strings = lwfg.read_phrases(medical_data / "sublanguage.tsv")
+    seen, unseen = [one for at, one in enumerate(strings) if at % 5], strings[::5]
+    files = (medical_data / name for name in ("lexicon.jsonl", "examples.jsonl"))
+    grammar = lwfg.learn(*files, seen, medical_data / "ontology.json")
+    faults = [lwfg.parse(grammar, one.line.text, one.category).fault for one in unseen]
+    assert len(faults) == 13
+    assert faults.count(None) >= 11
+
+
 def test_only_the_most_general_rule_parses_all_three_noun_phrases(medical_data, write):
     examples = lwfg.read_syntagmas(medical_data / "examples.jsonl")[:5]
 

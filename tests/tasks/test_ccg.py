@@ -7,6 +7,7 @@ import pytest
 import drsparse
 from drsparse.ccg import formats
 from drsparse.cli.main import main
+from drsparse.corpora import treebank
 from drsparse.corpora.corpus import Corpus
 from drsparse.errors import DrsparseError
 from drsparse.logic.discourse import PASSAGE
@@ -84,8 +85,10 @@ def test_a_model_of_categories_alone_gives_derivations_but_no_meanings(tmp_path)
         parser.parse("Tom sleeps.")
 
 
-def test_the_neural_parser_trains_on_a_mesh_and_loads(tmp_path, texts, capsys):
+def test_the_neural_parser_trains_on_a_mesh_and_loads(tmp_path, texts, capsys, monkeypatch):
     cached(MINILM, "tokenizer.json")
+    # Forty steps see few sentences, and a third of them is enough for the log-linear parts.
+    monkeypatch.setattr(treebank, "sentences", lambda *a, read=treebank.sentences: read(*a)[::3])
     flags = shrunk_lexical(tmp_path, "gmb_demo/sentence", 40)
     assert main(["train", "--gin_file=runs/gmb_ccg.gin", *flags]) == 0
     best = json.loads(capsys.readouterr().out)

@@ -1,1 +1,1 @@
-"""The first step of a proof: one text's meaning as a formula, with no look at the other text."""
+"""The first step of a proof: turns one text's meaning into a formula, ignoring the other text."""

@@ -6,7 +6,10 @@ from drsparse.inference.translation.reading import Text
 
 
 def apply_privatives(text: Text) -> None:
-    """`Fake` makes another predicate of its noun, and of the adjectives between them."""
+    """Folds each privative modifier into its noun's predicate, so that a fake gun is not a gun.
+
+    The modifiers that stand between the two are changed in the same way.
+    """
     for noun in text.nodes("n"):
         words = noun.targets("Compound") + [u.source for u in noun.uses() if _is_attributive(u)]
         for word in words:
@@ -18,13 +21,17 @@ def apply_privatives(text: Text) -> None:
 
 
 def _is_attributive(role: Fact) -> bool:
+    """Tells whether a role links an adjective or participle to the noun that it precedes."""
     word, noun = role.arguments
     is_modifier = role.label == "AttributeOf" or (word.pos == "v" and len(word.roles()) == 1)
     return is_modifier and noun.start <= word.place <= noun.place and not word.tense
 
 
 def simplify(text: Text) -> None:
-    """An adjective is a predicate of its thing. It keeps a state only if more is said of that."""
+    """Turns adjectives into predicates of their nouns, and comparatives into relations.
+
+    An adjective keeps its own referent, a state, only if more is said of that state.
+    """
     remove(fact for fact in text.facts("Value") if fact.target.constant in ('"+"', '"-"'))
     for node in text.nodes("ar"):
         tense = [node.tense] if node.tense not in ("", "present") else []
@@ -39,7 +46,11 @@ def simplify(text: Text) -> None:
 
 
 def _compare(state: Node, tense: list[str]) -> bool:
-    """Who is taller need not be tall. Returns whether the word became a relation of two things."""
+    """Rewrites an adjective that has a degree, and returns whether it was replaced altogether.
+
+    *Taller than* becomes a relation of two things. Any other degree qualifies the adjective, since
+    someone who is taller need not be tall.
+    """
     owners = state.targets("AttributeOf")
     for degree in (n for n in state.targets("Degree") if n.lemma in ENGLISH["comparative"]):
         ends = [*owners, *degree.targets("Co-Theme", "than", "as_being")]
@@ -57,10 +68,11 @@ def _compare(state: Node, tense: list[str]) -> bool:
 
 
 def _predicate(text: Text, state: Node, tense: list[str]) -> None:
+    """Says an adjective directly of its bearer, unless it is limited, as in *good at chess*."""
     links = state.roles("AttributeOf")
     concepts = _readings(text, links[0]) or [state.concept.qualified(*tense)]
     extras = {fact.label for fact in state.facts if fact not in links} - {*TENSES}
-    # Who is two years old need not be old, nor who is good at chess good.
+    # Someone who is two years old need not be old.
     is_limited = state.concept.is_in("subsective") and extras - ENGLISH["leaves_state"].keys()
     if not (is_limited or state.held() or extras & ENGLISH["restricts_state"].keys()):
         for link, concept in ((link, concept) for link in links for concept in concepts):
@@ -70,7 +82,10 @@ def _predicate(text: Text, state: Node, tense: list[str]) -> None:
 
 
 def _readings(text: Text, link: Fact) -> list[Concept]:
-    """Returns the predicates of an adjective, if it is in a noun's phrase."""
+    """Returns the predicates that an adjective gives a noun, if it is in that noun's phrase.
+
+    A subsective one, such as *small*, holds only relative to the noun.
+    """
     state, noun = link.arguments
     plain, relative = state.concept, state.concept.qualified("for", noun.lemma)
     between = [word for word in text.words[noun.place + 1 : state.place] if word != ","]

@@ -1,4 +1,4 @@
-"""What a text mentions without asserting it, and what its governor's signature then implies."""
+"""Embeds what a text mentions without asserting it, then adds what its governor implies of it."""
 
 from drsparse.inference.lexicon import ENGLISH, Concept, is_veridical
 from drsparse.inference.translation.graph import EXACT, NOT, TENSES, UPWARD, Box, Fact, Node
@@ -7,8 +7,9 @@ from drsparse.inference.translation.times import add_aspect
 
 
 def suspend(text: Text) -> None:
-    """Puts into a box each complement, question, command and verb with a doubtful adverb.
+    """Moves what a text does not assert into boxes of its own.
 
+    That is each complement, question and command, and each verb with an adverb such as *allegedly*.
     A complement's box is labelled with its form, as in `Proposition_to`.
     """
     for node in text.nodes("nvar"):
@@ -25,28 +26,31 @@ def suspend(text: Text) -> None:
         is_doubtful = node.pos == "r" and not node.held() and not is_veridical(node.concept)
         for use in node.uses()[:1] if is_doubtful else ():
             use.remove()
-            _hold(node, [use.source], direction, "Proposition_that")
+            _embed(node, [use.source], direction, "Proposition_that")
     for verb in text.nodes("v"):
         if not verb.tense and any(n.place == verb.place for n in verb.targets() if n.constant):
             outer = next(box for box in verb.around() if box.kind != NOT)
-            _hold(Node(outer, concept=Concept("request", "x")), [verb], UPWARD)
+            _embed(Node(outer, concept=Concept("request", "x")), [verb], UPWARD)
         elif verb.tense and any(_may_be_none(text, role) for role in verb.roles()):
-            _hold(Node(verb.box, concept=Concept("standard", "x")), [verb], EXACT)
+            _embed(Node(verb.box, concept=Concept("standard", "x")), [verb], EXACT)
     for number in {n for n, word in zip(text.sentences, text.words, strict=True) if word == "?"}:
         asked = [n for n in text.nodes("nvar") if n.sentence == number and not n.constant]
-        _hold(Node(text.top, concept=Concept("question", "x")), asked, EXACT)
+        _embed(Node(text.top, concept=Concept("question", "x")), asked, EXACT)
 
 
 def _may_be_none(text: Text, role: Fact) -> bool:
-    """Neither `more than Bo lost` nor `lost fewer than Bo` says that anything was lost."""
+    """Tells whether a role is part of a comparison that leaves open whether its verb happened.
+
+    Neither *more than Bo lost* nor *lost fewer than Bo* says that anything was lost.
+    """
     fewer = (n for n in role.target.targets("Quantity") if n.word in ("fewer", "less"))
     is_fewer = any(not any(t.constant or t.has("EQU") for t in n.targets("LES")) for n in fewer)
     is_standard = role.label == "Actor" and text.at(role.target.start - 1) == "than"
     return is_fewer or (is_standard and not any(n.has("size >") for n in role.source.targets()))
 
 
-def _hold(holder: Node, seeds: list[Node], kind: str, label: str = "Proposition") -> None:
-    """Moves the scope of `seeds` into a new box beside `holder`."""
+def _embed(holder: Node, seeds: list[Node], kind: str, label: str = "Proposition") -> None:
+    """Moves `seeds` and what is linked to them into a new box, which `holder` governs."""
     outer = holder.box if all(holder.box in seed.around() for seed in seeds) else seeds[0].box
     scope = outer.scope(seeds, {holder, *holder.targets()} - {*seeds})
     Box(holder.box, label, (holder,), kind).take(scope)
@@ -62,6 +66,7 @@ def _clause_form(text: Text, box: Box) -> str:
 
 
 def _suspend_complements(text: Text, governor: Node, direction: str) -> None:
+    """Embeds the verbs that are arguments of `governor`, as *go* is in *wants to go*."""
     is_awaited = any(node.has("future") for node in (governor, *governor.sources()))
     groups: dict[tuple[str, str], list[Node]] = {}
     for role in governor.roles() if governor.lemma != "only" else ():
@@ -75,11 +80,11 @@ def _suspend_complements(text: Text, governor: Node, direction: str) -> None:
             groups.setdefault((UPWARD if is_purpose else direction, form), []).append(head)
             role.remove()
     for (kind, form), heads in groups.items():
-        _hold(governor, heads, kind, f"Proposition_{form}")
+        _embed(governor, heads, kind, f"Proposition_{form}")
 
 
 def _verb_form(text: Text, verb: Node) -> str:
-    """Returns `to`, `ing` or `bare`, or the preposition or question word that brings a verb."""
+    """Returns `to`, `ing` or `bare`, or the preposition or question word that introduces a verb."""
     place = verb.place - 1
     while text.at(place).endswith("ly") or text.at(place) in ("be", "being", "not"):
         place -= 1
@@ -94,25 +99,34 @@ def _verb_form(text: Text, verb: Node) -> str:
 
 
 def _suspend_object(verb: Node, direction: str) -> None:
-    """Who seeks a unicorn need not be seeking any one, and what there was may be no more."""
+    """Embeds the object of an intensional verb, which need not exist, as in *seeks a unicorn*.
+
+    So it does for *there was a barn*, since that may exist no longer.
+    """
     is_gone = verb.lemma == "be" and verb.tense not in ("", "present") and not verb.has("Actor")
     for role in verb.roles() if verb.pos == "v" else ():
         noun, words = role.target, f"{verb.lemma}_{role.label}".removesuffix("_Undergoer")
         is_alone = [other for other in noun.sources() if other.pos == "v"] == [verb]
         is_own = noun.box is role.box and not noun.constant and noun.place > verb.place
         if is_own and (words in ENGLISH["intensional"] or (is_gone and is_alone)):
-            _hold(verb, [noun], direction, "Object")
+            _embed(verb, [noun], direction, "Object")
 
 
 def _signature(governor: Node, form: str) -> str:
+    """Returns the implication signature of a word with this form of complement, if it has one.
+
+    Its two signs say whether the complement is true (`+`), false (`-`) or open (`o`) when the word
+    is affirmed, and when it is negated.
+    """
     is_plain = governor.concept.qualifier[:1] in ((), ("state",))
     return ENGLISH.get(f"signature_{form}", {}).get(governor.lemma, "") if is_plain else ""
 
 
 def apply_signatures(text: Text) -> None:
-    """Adds what `managed to` or `did not know that` implies, on condition of its signature.
+    """Adds what an implicative or factive verb implies, as *managed to go* implies *went*.
 
-    The signature is then an axiom, so that a proof which needs it shows it.
+    Each implication is conditional on a `signature` atom. That atom is then an axiom, so that a
+    proof which needs it lists it.
     """
     for box in reversed([box for box in text.facts() if isinstance(box, Box) and box.arguments]):
         governor, home, form = box.source, box.box, str(box.label).partition("_")[2]
@@ -127,7 +141,7 @@ def apply_signatures(text: Text) -> None:
 
 
 def _imply(complement: Box, name: str, sign: str, outer: Box, context: list[Fact]) -> None:
-    """Says in `outer` that a complement is true, or false, wherever `context` holds."""
+    """Adds to `outer` that a complement is true or false, by `sign`, wherever `context` holds."""
     Fact(exception := Box(outer, kind=NOT), "signature", (Node(constant=f'"{name}"'),))
     implied = Box(exception, kind=NOT) if sign == "+" else exception
     governor, twins = complement.source, exception.copy(context, {})

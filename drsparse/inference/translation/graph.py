@@ -1,4 +1,8 @@
-"""A DRS that can be rewritten in place, and that remembers the word of each referent."""
+"""A DRS as a mutable graph, which the translation rewrites step by step.
+
+The project's other forms of a DRS are immutable or have one node for each SBN concept. Here a
+condition can move between boxes or be copied, and each referent knows its word and its phrase.
+"""
 
 from __future__ import annotations
 
@@ -9,18 +13,20 @@ from drsparse.errors import LimitError
 from drsparse.inference.lexicon import ENGLISH, Concept
 
 NOT = "not"  # The kind of a modal's box is `pos` or `nec`.
-# What a verb such as `believe` holds, by how it lets that be changed: weakened, narrowed, or not.
+# The kinds of a complement's box, by its monotonicity: whether a verb such as `believe` stays
+# true when its complement is weakened, when it is strengthened, or in neither case.
 UPWARD, DOWNWARD, EXACT = "upward", "downward", "exact"
 TENSES = ("past", "present", "future", "conditional")
 ANYTHING, BLANK = Concept("entity", "n"), Concept("", "")
-_MOST_COPIES = 10_000  # `And` and `exactly` copy their scopes, and copies of copies multiply.
+_MAX_COPIES = 10_000  # `And` and `exactly` copy their scopes, and copies of copies multiply.
 
 
 @dataclasses.dataclass(eq=False, repr=False)
 class Fact:
-    """A condition on one referent, or a role that the first of two has.
+    """A condition on one referent, or a role from the first of two referents to the second.
 
-    Making one puts it into `box`. So it is for a referent and a box, which are facts too.
+    Making a fact adds it to its `box` and to the `facts` of its arguments. Referents and boxes are
+    subclasses, so that they can be placed, moved and removed in the same way.
     """
 
     box: Box = None  # type: ignore[assignment]  # Only a value or an outermost box has none.
@@ -28,10 +34,11 @@ class Fact:
     arguments: tuple[Node, ...] = ()
 
     def __post_init__(self) -> None:
-        for register in self._registers():
-            register[self] = None
+        for index in self._indexes():
+            index[self] = None
 
-    def _registers(self) -> list[dict[Fact, None]]:
+    def _indexes(self) -> list[dict[Fact, None]]:
+        """Returns the ordered sets that list this fact: its arguments' and its box's."""
         return [node.facts for node in self.arguments] + ([self.box.items] if self.box else [])
 
     @property
@@ -43,10 +50,11 @@ class Fact:
         return self.arguments[-1]
 
     def remove(self) -> None:
-        for register in self._registers():
-            register.pop(self, None)
+        for index in self._indexes():
+            index.pop(self, None)
 
     def change(self, label: str | Concept, *arguments: Node, box: Box | None = None) -> None:
+        """Gives the fact another label and arguments, and moves it to `box` if one is given."""
         Fact.remove(self)
         self.box, self.label, self.arguments = box or self.box, label, arguments
         self.__post_init__()
@@ -56,6 +64,7 @@ class Fact:
         return [self.box, *self.box.around()] if self.box else []
 
     def is_downward(self) -> bool:
+        """Tells whether it stands in a downward-entailing context, such as one negation."""
         return sum(box.kind in (NOT, DOWNWARD) for box in self.around()) % 2 == 1
 
 
@@ -64,11 +73,13 @@ class Node(Fact):
     """A referent, or a value such as a number.
 
     Attributes:
-        constant: The term for it, if it is one fixed thing.
-        place: The number of its `word` in the text, or -1 if that is unknown.
-        start: The place where its noun phrase starts. `opening` has the words from there to it.
-        description: The words of the whole phrase, less the articles.
+        constant: Its first-order constant, if it stands for one fixed thing.
+        place: The position of its `word` in the text, or -1 if that is unknown.
+        start: The position where its noun phrase starts.
+        opening: The words from `start` up to its own, such as a determiner and adjectives.
+        description: The words of its whole phrase, without the articles.
         role: The job or kinship that it is known by, if any.
+        facts: The facts that have it as an argument, as an ordered set.
     """
 
     concept: Concept = BLANK
@@ -97,20 +108,23 @@ class Node(Fact):
         return next((str(fact.label) for fact in self.facts if fact.label in TENSES), "")
 
     def held(self) -> list[Box]:
+        """Returns the boxes that it governs, as *believe* does its complement."""
         return [fact for fact in self.facts if isinstance(fact, Box)]
 
     def opens_with(self, word_class: str) -> bool:
+        """Tells whether its `opening` has a word of a class of `english.tsv`."""
         return any(word in ENGLISH[word_class] for word in self.opening)
 
     def has(self, *labels: str) -> bool:
+        """Tells whether it is an argument of a fact with one of `labels`."""
         return any(fact.label in labels for fact in self.facts)
 
     def roles(self, *labels: str) -> list[Fact]:
-        """Returns the roles that it has, or those with one of `labels`."""
+        """Returns the roles that lead from it, or only those with one of `labels`."""
         return [f for f in self.facts if f.target is not self and f.label in (labels or [f.label])]
 
     def uses(self, *labels: str) -> list[Fact]:
-        """Returns the roles that point at it, or those with one of `labels`."""
+        """Returns the roles that lead to it, or only those with one of `labels`."""
         return [f for f in self.facts if f.source is not self and f.label in (labels or [f.label])]
 
     def targets(self, *labels: str) -> list[Node]:
@@ -120,9 +134,11 @@ class Node(Fact):
         return [use.source for use in self.uses(*labels)]
 
     def say(self, label: str | Concept, *others: Node) -> None:
+        """Adds a fact about it to its own box, with `others` as further arguments."""
         Fact(self.box, label, (self, *others))
 
     def qualify(self, *words: str) -> None:
+        """Adds words to the `Concept.qualifier` of each concept that is said of it."""
         self.concept = self.concept.qualified(*words)
         for fact in self.facts:
             if isinstance(fact.label, Concept):
@@ -133,7 +149,7 @@ class Node(Fact):
         remove(self.facts)
 
     def merge(self, other: Node) -> None:
-        """Says of `other` all that was said of this referent, and removes this one."""
+        """Replaces this referent by `other` in all its facts, and removes it."""
         for fact in list(self.facts):
             fact.change(fact.label, *(other if each is self else each for each in fact.arguments))
         self.remove()
@@ -141,7 +157,15 @@ class Node(Fact):
 
 @dataclasses.dataclass(eq=False, repr=False)
 class Box(Fact):
-    """A scope. Its label is a modal's word, or the role by which its one argument holds it."""
+    """A scope, such as a negation, a modal or the complement of a verb.
+
+    A modal's label is its word. A complement's is the role that links it to its governor, which is
+    its one argument.
+
+    Attributes:
+        kind: `NOT`, `pos`, `nec`, or a complement's monotonicity. It is empty at the top.
+        items: The referents, facts and boxes directly inside it, as an ordered set.
+    """
 
     kind: str = ""
     items: dict[Fact, None] = dataclasses.field(default_factory=dict, init=False)
@@ -163,9 +187,10 @@ class Box(Fact):
         return list({each: None for f in about for each in (f, *f.around()) if each.box is self})
 
     def scope(self, seeds: list[Node], outside: Collection[Node] = ()) -> list[Fact]:
-        """Returns the part that is linked to `seeds`, without passing the referents `outside`.
+        """Returns the items that roles connect to `seeds`, without passing the referents `outside`.
 
-        A noun that comes before the seeds has wider scope than they do, unless it modifies one.
+        A noun that comes before all the seeds has wider scope and is left out, unless it modifies a
+        noun that is included.
         """
         for node in (nodes := list(seeds)):
             for other in (*node.targets(), *node.sources()):
@@ -183,11 +208,14 @@ class Box(Fact):
         return self
 
     def copy(self, items: Collection[Fact], twins: dict[Node, Node]) -> dict[Node, Node]:
-        """Copies items into this box. Adds the copy of each referent to `twins`, and returns it."""
+        """Copies items into this box, and returns `twins` with each copied referent's copy added.
+
+        A referent that is in `twins` already is replaced by its twin, and not copied.
+        """
         top = [self, *self.around()][-1]
         top._copies += len(items)
-        if top._copies > _MOST_COPIES:
-            raise LimitError(f"a text's formula has over {_MOST_COPIES:,} parts; simplify it")
+        if top._copies > _MAX_COPIES:
+            raise LimitError(f"a text's formula has over {_MAX_COPIES:,} parts; simplify it")
         fresh = [item for item in items if isinstance(item, Node) and item not in twins]
         twins |= {node: dataclasses.replace(node, box=self) for node in fresh}
         for item in (item for item in items if not isinstance(item, Node)):

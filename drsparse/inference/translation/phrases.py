@@ -31,7 +31,7 @@ def _modifies(text: Text, other: Node, noun: Node) -> bool:
 
 
 def find_openings(text: Text) -> None:
-    """Gives each noun the words of its phrase that come before it."""
+    """Sets each noun's `start` and `opening`: the words of its phrase that come before it."""
     anchored = {node.place: node for node in text.nodes("nvar")}
     for noun in text.nodes("n"):
         members = [n for n in (*noun.targets("Sub"), *noun.sources("EQU")) if n.place < noun.place]
@@ -41,6 +41,7 @@ def find_openings(text: Text) -> None:
 
 
 def _start(text: Text, noun: Node, anchored: dict[int, Node]) -> int:
+    """Returns the position where a noun's phrase starts. `anchored` has each word's referent."""
     own = {node.place for node in phrase(text, noun)}
     for place in range(noun.place, 0, -1):
         first, word, earlier = (text.at(place - step) for step in range(3))

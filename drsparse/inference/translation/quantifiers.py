@@ -1,9 +1,9 @@
-"""Numbers, `most`, `few` and `only`.
+"""Translates numbers, `most`, `few` and `only`.
 
-A plural referent is a group with a `size`, and what holds of a group holds of its members. `At
-least three came` says that some group of that size came, and `at most three` that no larger one
-did, so each quantifier has its monotonicity. `Many` and `most` compare with a number that depends
-on the noun.
+A plural referent is a group with a `size`, and what holds of a group holds of its members. *At
+least three came* says that some group of that size came, and *at most three came* that no larger
+group did. That gives each quantifier its monotonicity. *Many* and *most* compare the size with a
+number that depends on the noun.
 """
 
 from drsparse.inference.lexicon import ENGLISH
@@ -18,7 +18,10 @@ _OPPOSITES = {"<": "≥", "≤": ">"}
 
 
 def compare_amounts(text: Text) -> None:
-    """`More cats than dogs came`: some cats that came exceed an amount, and no such dogs do."""
+    """Rewrites a comparison of two amounts, as in *more cats than dogs came*.
+
+    It becomes: some group of cats that came exceeds an amount, and no such group of dogs does.
+    """
     for link in text.facts("MOR", "LES"):
         amount, standard = link.arguments
         nouns = amount.sources("Quantity") + standard.sources("Quantity")
@@ -31,7 +34,10 @@ def compare_amounts(text: Text) -> None:
 
 
 def count(text: Text) -> None:
-    """Turns each amount into bounds, from the last, whose scope is the narrowest."""
+    """Replaces each `Quantity` role by bounds on the size of its noun's group.
+
+    The last noun goes first, since its scope is the narrowest.
+    """
     while fact := max(text.facts("Quantity"), key=lambda f: f.source.place, default=None):
         noun, amount = fact.arguments
         is_measure = noun.concept.is_in("unit") and not noun.roles("SubOf")
@@ -44,6 +50,7 @@ def count(text: Text) -> None:
 
 
 def _bound(noun: Node, bounds: dict[str, str], *, is_measure: bool) -> None:
+    """Adds bounds to a noun. An upper bound on a count denies that there is a larger group."""
     values = {sign: n for sign, limit in bounds.items() if (n := number(f'"{limit}"')) is not None}
     is_share = not is_measure and any(value.denominator > 1 for value in values.values())
     # Two boys who ate five pies may have eaten five in all.
@@ -63,11 +70,12 @@ def _bound(noun: Node, bounds: dict[str, str], *, is_measure: bool) -> None:
 
 
 def _kind(noun: Node) -> str:
+    """Returns the words for what a noun's phrase counts, which name its threshold for *many*."""
     return " ".join(w for w in noun.description or [noun.lemma] if w not in ENGLISH["uncounted"])
 
 
 def _bounds(text: Text, noun: Node, amount: Node, *, is_measure: bool) -> dict[str, str]:
-    """Returns the limit for each sign of comparison, unless the amount is of another kind."""
+    """Returns the limit that an amount sets for each sign, such as `≥`. It may set none."""
     words = {*noun.opening, noun.word}
     many = f"many {_kind(noun)}" if noun.is_plural or noun.roles("SubOf") else "much"
     if amount.constant == '"+"':
@@ -98,9 +106,11 @@ def _numeral(amount: Node) -> str:
 
 
 def mark_plurals(text: Text) -> None:
-    """To have dogs is more than to have a dog, but to have no dogs is to have no dog.
+    """Marks plural nouns as `plural`, and gives a generic one a lower bound on its size.
 
-    `Birds fly` is about enough birds, so it does not follow from `some birds fly`.
+    To have dogs is more than to have a dog, but to have no dogs is to have no dog, so a noun under
+    a negation is not marked. *Birds fly* is about enough birds, so it does not follow from *some
+    birds fly*.
     """
     for noun in text.nodes("n"):
         before = (text.at(at) for at in range(noun.place) if text.sentences[at] == noun.sentence)
@@ -119,7 +129,7 @@ def mark_plurals(text: Text) -> None:
 
 
 def exclude(text: Text) -> None:
-    """`Only Ann came` says that she came, and that whoever came is Ann."""
+    """Spells out *only*: *only Ann came* says that she came, and that whoever came is Ann."""
     for only in (adverb for adverb in text.nodes("r") if adverb.lemma == "only"):
         box, focus = only.box, [*only.targets(), *only.sources(), only][0]
         if focus.pos != "n" or focus.has("Sub") or not only.roles():

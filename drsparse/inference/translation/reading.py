@@ -12,19 +12,21 @@ from drsparse.logic.flattening import basic_clause
 from drsparse.logic.terms import Term
 from drsparse.parsers.parser import Parse
 from drsparse.text import tokens, wordnet
-from drsparse.text.words import sentence_ends
+from drsparse.text.words import lookup_form, sentence_ends
 
 _TAG = '"n.00"'  # No word has this sense.
 _CLEAR = 0.9  # The parser is less sure than this of a pronoun with two good antecedents.
 
 
 class Text:
-    """The graph of a parse, with its words in lower case. With no spans, it has no words.
+    """The graph of a parse, with the words of its text. A parse without spans has no words.
 
     Attributes:
+        words: The words in lower case. A word's position in this list is called its place.
         sentences: For each word, the number of its sentence.
         taken: The places of the words that the graph accounts for.
-        presupposed: For each definite, a box apart from `top` with a copy of its description.
+        top: The outermost box.
+        presupposed: For each definite, a box outside `top` with a copy of its description.
     """
 
     def __init__(self, parse: Parse) -> None:
@@ -32,7 +34,7 @@ class Text:
         found = tokens.read_words(parse.text) if spans else []
         ends = [s.start for s in parse.sentences[1:]] or sentence_ends(parse.text, found)
         self._places = {at: place for place, w in enumerate(found) for at in range(w.start, w.end)}
-        self.words = [word.text.lower().replace("’", "'") for word in found]
+        self.words = [lookup_form(word.text) for word in found]
         self.sentences = [sum(end <= word.start for end in ends) for word in found]
         self.taken = {self._places.get(at) for span in spans for at in range(*span)}
         self.top, self.presupposed = Box(), dict[Node, Box]()
@@ -43,15 +45,23 @@ class Text:
         self._read(to_classical(meaning), self.top)
 
     def at(self, place: int) -> str:
+        """Returns the word at a place, or `""` if that is outside the text."""
         return self.words[place] if 0 <= place < len(self.words) else ""
 
     def facts(self, *labels: str) -> Iterator[Fact]:
-        """Yields the facts that there are now, or those with one of `labels`, unless removed."""
+        """Yields all the facts, or those with one of `labels`.
+
+        The caller may edit the graph meanwhile: a fact that it removes is skipped, and one that it
+        adds is not yielded.
+        """
         found = [fact for box in (self.top, *self.presupposed.values()) for fact in box.walk()]
         return (f for f in found if f.label in (labels or [f.label]) and f in f.box.items)
 
     def nodes(self, parts_of_speech: str) -> Iterator[Node]:
-        """Yields referents so, in the text's order. `va` asks for verbs and adjectives."""
+        """Yields the referents that have these parts of speech, in the text's order.
+
+        For example, `va` asks for verbs and adjectives. The caller may edit the graph meanwhile.
+        """
         found = [n for n in self.facts("") if isinstance(n, Node) and n.pos in [*parts_of_speech]]
         return (node for node in sorted(found, key=lambda n: n.place) if node in node.box.items)
 
@@ -59,7 +69,11 @@ class Text:
         return self._places.get(note.spans[0][0], -1) if note.spans else -1
 
     def _tagged(self, meaning: Clauses) -> Iterator[Clause]:
-        """Resolving scope renames referents and boxes, so a tag leads from each to its note."""
+        """Yields a meaning's clauses, with a dummy concept added to each referent and modal.
+
+        `to_classical` renames referents and boxes. The dummy, `tag7` say, survives that, and gives
+        the index of the note that has the word's span.
+        """
         named = {clause.arguments[0] for clause in meaning.clauses if clause.symbol == "Name"}
         for at, (clause, note) in enumerate(zip(meaning.clauses, self._notes, strict=True)):
             first, last = clause.arguments[0], clause.arguments[-1]
@@ -72,7 +86,10 @@ class Text:
                 yield Clause(last, f"tag{at}", (_TAG, f"x{10_000 + at}"))
 
     def _can_refer(self, note: Note) -> bool:
-        """An unclear pronoun gets no antecedent, nor does an indefinite (Heim, 1982)."""
+        """Tells whether to keep the antecedent that the parser gave the word of a note.
+
+        It is not kept for an unclear pronoun, nor for an indefinite (Heim, 1982).
+        """
         before = (self.at(self._place(note) - step) for step in range(5))
         mark = next((w for w in before if w in ENGLISH["determiner"] | ENGLISH["anaphor"]), "")
         is_unclear = mark in ENGLISH["personal_pronoun"] and (note.confidence or 1) < _CLEAR
@@ -84,6 +101,7 @@ class Text:
         return self._nodes.get(name) or Node(constant=name)
 
     def _read(self, term: Term, box: Box) -> None:
+        """Adds the referents and conditions of a DRS to a box, with `or` and `imp` as negations."""
         box.take(self._node(str(name)) for drs in boxes_of(term) for name in drs.referents)
         for condition in (condition for drs in boxes_of(term) for condition in drs.conditions):
             match condition.predicate, condition.arguments:
@@ -109,7 +127,7 @@ class Text:
                     Fact(box, label, tuple(map(self._node, names)))
 
     def _describe(self, box: Box, lemma: str, sense: str, name: str) -> None:
-        """Gives a referent a concept, or else the word that a tag leads to."""
+        """Gives a referent its concept, or its word if the concept is a dummy from `_tagged`."""
         node, (pos, _, number) = self._node(name), unquoted(sense).partition(".")
         concept = Concept(lemma.replace("~", "_"), pos, number, context=self._context)
         if sense == _TAG and self._notes:
@@ -120,6 +138,7 @@ class Text:
             node.concept = concept
 
     def _anchor(self, node: Node, note: Note) -> None:
+        """Gives a referent the word and place of a note's span, or a modal's box its word."""
         place, parts = self._place(note), node.lemma.split("_")
         if not node.lemma:  # The tag of a modal, which may be on the `n't` of `can't`.
             word = self.at(place - (self.at(place) in ("not", "n't")))

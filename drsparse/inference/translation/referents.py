@@ -11,7 +11,7 @@ _PARTICIPANTS = {'EQU "speaker"': '"I"', 'EQU "hearer"': '"you"', 'Sub "speaker"
 
 
 def drop_placeholders(text: Text) -> None:
-    """The `there` of `there is` and the `it` of `it rains` stand for nothing, nor does `other`."""
+    """Removes the referents of *there* in *there is*, *it* in *it rains*, and *other*."""
     for node in (node for node in text.nodes("n") if node.lemma == "entity"):
         for other in (others := node.sources("NEQ") if node.word.endswith("other") else []):
             other.say("other")
@@ -20,7 +20,10 @@ def drop_placeholders(text: Text) -> None:
 
 
 def take_names(text: Text) -> Iterator[tuple[Concept, str]]:
-    """Makes constants of names, and of pronouns with no antecedent. Yields the kind of each."""
+    """Makes a constant of each name, and of each pronoun that has no antecedent.
+
+    It yields each constant with the concept that the parser gave it.
+    """
     for noun in text.nodes("n"):
         for role in noun.roles("Name", "EQU", "Sub"):
             name = role.target.constant.lower().replace('"?"', "") * (role.label == "Name")
@@ -36,7 +39,10 @@ def take_names(text: Text) -> Iterator[tuple[Concept, str]]:
 
 
 def _make_constant(text: Text, noun: Node, *words: str) -> None:
-    """One sentence that says `the man` twice, with no link between them, may mean two men."""
+    """Gives a noun the constant that some words spell, numbered if its sentence has that already.
+
+    A sentence that says *the man* twice, with no link between them, may mean two men.
+    """
     name, own = " ".join(words), (n for n in text.nodes("n") if n.sentence == noun.sentence)
     count = sum(other.constant.strip('"').partition(" #")[0] == name for other in own)
     noun.constant = f'"{name} #{count + 1}"' if count else f'"{name}"'
@@ -45,7 +51,8 @@ def _make_constant(text: Text, noun: Node, *words: str) -> None:
 def take_definites(text: Text) -> Iterator[tuple[str, str]]:
     """Makes a constant of each definite that depends on no variable, and resolves anaphora.
 
-    Yields the words of each anaphor and its antecedent. What a definite presupposes is copied.
+    It yields the words of each anaphor and of its antecedent. Each definite's description is copied
+    to `Text.presupposed`.
     """
     phrases = {noun: phrase(text, noun) for noun in text.nodes("n") if not noun.constant}
     for noun, nodes in phrases.items():
@@ -89,7 +96,7 @@ def _is_bound(node: Node, noun: Node) -> bool:
 
 
 def open_portions(text: Text) -> None:
-    """A group of men are men, and so is one of the men."""
+    """Gives a portion the concept of its whole: a group of men are men, as is one of the men."""
     for fact in text.facts("Of", "SubOf"):
         part, whole = fact.arguments
         is_bare = not (whole.constant or whole.opens_with("determiner") or whole.roles("Sub"))
@@ -103,7 +110,7 @@ def open_portions(text: Text) -> None:
 
 
 def distribute(text: Text) -> None:
-    """What is said of `Ann and Bo` is said of each, unless they do it together."""
+    """Copies what is said of *Ann and Bo* for each of them, unless they do it together."""
     for group in (pending := list(text.nodes("n"))):
         links = [role for role in group.roles("Sub") if role.target.box]
         if len(members := [link.target for link in links]) < 2 or group.lemma != "entity":
@@ -128,6 +135,7 @@ def distribute(text: Text) -> None:
 
 
 def _is_collective(group: Node) -> bool:
+    """Tells whether something is said of a coordination that may not hold of each member."""
     sources = group.sources()
     others = [other for source in sources for other in source.targets() if other is not group]
     predicates = [n for verb in sources if verb.lemma == "be" for n in verb.targets("Undergoer")]
@@ -139,7 +147,10 @@ def _is_collective(group: Node) -> bool:
 
 
 def drop_copulas(text: Text) -> None:
-    """`Is` says that its subject is its object, or is in a place. `Was` says neither of today."""
+    """Replaces present-tense *be* by an equation, or by a preposition said of its subject.
+
+    Any other tense keeps its event, since *was* says nothing of today.
+    """
     for verb in (verb for verb in text.nodes("v") if verb.lemma == "be"):
         verb.concept = Concept("be", "x", qualifier=verb.concept.qualifier)
         arguments = verb.roles("Actor") + verb.roles("Undergoer")

@@ -1,7 +1,7 @@
-"""Names each role by the preposition or the position that marks it.
+"""Renames each role after the preposition or the grammatical function that marks it.
 
-VerbNet's roles make `to` and `towards` one `Destination`, and differ between verbs that WordNet
-relates. Prepositions, subjects and objects do neither.
+VerbNet's roles suit proofs badly. They make one `Destination` of *to* and *towards*, and they
+differ between verbs that WordNet relates.
 """
 
 from drsparse.inference.lexicon import ENGLISH
@@ -12,7 +12,7 @@ _ARGUMENTS = list(ENGLISH["argument_role"])  # The likeliest subject comes first
 
 
 def merge_role_nouns(text: Text) -> None:
-    """A person whose role is teacher is a teacher."""
+    """Merges a person with their `Role` or `Title`, so that *teacher* is said of the person."""
     for fact in text.facts("Role", "Title"):
         person, role = fact.arguments
         if person.place == role.place and not person.has("Name"):
@@ -23,6 +23,7 @@ def merge_role_nouns(text: Text) -> None:
 
 
 def name_roles(text: Text) -> None:
+    """Relabels each role with its preposition, or as `Actor`, `Undergoer`, `Of` and the like."""
     for fact in text.facts(*ENGLISH["place_role"]):  # The place in `under a tree` is `under`.
         place = fact.source.place
         first = place - (text.at(place - 1) in ("in", "on") and place - 1 not in text.taken)
@@ -51,7 +52,7 @@ def name_roles(text: Text) -> None:
 
 
 def _prepositions(text: Text, noun: Node) -> range:
-    """Returns the places of those just before a noun's phrase that have no node, as `out of`."""
+    """Returns the places of the unused prepositions just before a noun's phrase, as in *out of*."""
     first = noun.start
     while text.at(first - 1) in ENGLISH["preposition"] and first - 1 not in text.taken:
         first -= 1
@@ -61,12 +62,16 @@ def _prepositions(text: Text, noun: Node) -> range:
 
 
 def _take(text: Text, span: range) -> str:
+    """Marks some words as accounted for, and returns the label that they spell."""
     text.taken.update(span)
     return ENGLISH["same_preposition"].get(words := "_".join(map(text.at, span)), words)
 
 
 def _can_mark(fact: Fact) -> bool:
-    """In `near a dog that barks`, the `near` is not the dog's role in the barking."""
+    """Tells whether the preposition before a role's target can be that role's own.
+
+    In *near a dog that barks*, *near* does not mark the dog's role in the barking.
+    """
     source, target = fact.arguments
     is_first = not any(0 <= other.place < target.start for other in target.sources())
     is_adjunct = source.pos != "n" and fact.label not in (*ENGLISH["subject_role"], "AttributeOf")
@@ -74,6 +79,7 @@ def _can_mark(fact: Fact) -> bool:
 
 
 def _marked(fact: Fact, marker: str) -> str:
+    """Returns the label of a role that has the preposition `marker`."""
     source, target = fact.arguments
     if fact.label == "Time" and target.concept.name == "time.n.08" and marker in ("in", "on", "at"):
         return "Time"
@@ -83,6 +89,7 @@ def _marked(fact: Fact, marker: str) -> str:
 
 
 def _unmarked(text: Text, fact: Fact) -> str:
+    """Returns the label of a role that has no preposition."""
     (source, target), label = fact.arguments, str(fact.label)
     if source.pos == "a" and label in ENGLISH["bearer_role"] and not source.has("AttributeOf"):
         return "AttributeOf"
@@ -96,7 +103,7 @@ def _unmarked(text: Text, fact: Fact) -> str:
 
 
 def _name_arguments(text: Text, verb: Node) -> None:
-    """The subject of an active verb is its actor, and its first other argument the undergoer."""
+    """Relabels a verb's active subject as `Actor`, and its first other argument as `Undergoer`."""
     own = [role for label in _ARGUMENTS for role in verb.roles(label) if role.target.pos == "n"]
     before = (text.at(verb.place - step) for step in range(1, 4))
     auxiliary = next((w for w in before if w not in ENGLISH["midverb"] and w[-2:] != "ly"), "")
@@ -116,9 +123,9 @@ def _name_arguments(text: Text, verb: Node) -> None:
 
 
 def keep_particles(text: Text) -> None:
-    """A word such as `again` or `up`, which has no node, is said of the nearest verb.
+    """Adds a fact for each word such as *again* or *up* that the parser gave no referent.
 
-    One such as `because` relates the verbs on both sides of it.
+    The fact is about the nearest verb. A word such as *because* relates the verbs on both sides.
     """
     for node in text.nodes("nvar"):  # That of `give up` is in the lemma.
         near = text.words[node.place : node.place + 6]

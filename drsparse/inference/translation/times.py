@@ -10,6 +10,7 @@ _PARTS = ("YearOfCentury", "MonthOfYear", "DayOfMonth", "DayOfWeek", "ClockTime"
 
 
 def take_tenses(text: Text) -> None:
+    """Replaces each time that is only related to `now` by a tense, such as `past`, on its event."""
     for fact in text.facts(*_TENSES):
         if fact.target.constant == '"now"' and len((time := fact.source).roles()) == 1:
             tense = "conditional" if time.word == "would" else _TENSES[str(fact.label)]
@@ -34,7 +35,10 @@ def add_aspects(text: Text) -> None:
 
 
 def add_aspect(verb: Node, *, is_ongoing: bool) -> None:
-    """Who was building a hut, or built it for two days, need not have built it."""
+    """Marks a verb as `completed` or `ongoing`, if it is either.
+
+    Someone who was building a hut, or built it for two days, need not have completed it.
+    """
     spans = [node for node in verb.targets("for", "Duration") if node.concept.is_in("unit")]
     is_open = is_ongoing or ((spans or verb.has("until")) and not verb.concept.is_in("stative"))
     is_done = verb.tense == "past" and verb.has("Undergoer") and not is_open
@@ -43,7 +47,10 @@ def add_aspect(verb: Node, *, is_ongoing: bool) -> None:
 
 
 def order_times(text: Text) -> None:
-    """An event has a `date`, such as 19800504, and a `clock`, such as 1730."""
+    """Turns dates, clock times, *before* and *after* into comparisons of numbers.
+
+    An event gets bounds on its `date`, such as 19800504, or its `clock`, such as 1730.
+    """
     for fact in text.facts("EQU"):  # The parts of one date.
         if fact.source is not fact.target and all(end.roles(*_PARTS) for end in fact.arguments):
             fact.remove()
@@ -68,6 +75,7 @@ def _event(time: Node) -> Node | None:
 
 
 def _order(event: Node, other: Node, sign: str) -> None:
+    """Says that an event is before (`<`) or after (`>`) another event or a date."""
     if (bounds := list(_bounds(other).items())) and not other.uses():
         label, limit = bounds[0 if sign == "<" else 1]
         other.remove()

@@ -14,14 +14,16 @@ from drsparse.parsers.parser import Parse
 
 
 class Translation:
-    """What a text says.
+    """A parse as a first-order formula, with what is needed to find axioms for it.
 
     Attributes:
-        names: The kind of thing that the parser takes each name or pronoun to stand for.
+        formula: What the text says.
+        witnessed: `formula` with a constant, such as `"p1:x1"`, for each thing that it asserts to
+            exist. `prefix` starts those constants.
+        names: Each name's or pronoun's concept and constant.
         antecedents: The words of each anaphor, and of what the parser takes it to stand for.
         things: The nouns that depend on no quantifier, each with what it presupposes, if anything.
-        witnessed: `formula` with a constant, such as `"p1:x1"`, for each thing that it asserts.
-        concepts: Those behind the predicates, with the number of their arguments.
+        concepts: The concepts that are used as predicates, each with its number of arguments.
     """
 
     def __init__(self, parse: Parse, prefix: str = "p") -> None:
@@ -94,6 +96,7 @@ class _Writer:
         return Atom(str(label), terms, None if is_rigid else world)
 
     def _box(self, box: Box, world: str | None) -> Formula:
+        """Returns the formula of a box. A modal or a complement quantifies over possible worlds."""
         if box.kind == NOT:
             return self._negation(box, world)
         label = str(box.label) if box.arguments else f"accessible_{box.label}".rstrip("_")
@@ -106,7 +109,7 @@ class _Writer:
         return all_of([quantified("forall", [other], rule) for rule in rules])
 
     def _negation(self, box: Box, world: str | None) -> Formula:
-        """A negation that holds another is written with ∀ and →."""
+        """Returns the formula of a negation, with ∀ and → if it contains another negation."""
         if not (denials := [b for b in box.items if isinstance(b, Box) and b.kind == NOT]):
             return negated(self.formula(box, world))
         bound, rest = self._bound(box), [item for item in box.items if item is not denials[-1]]

@@ -20,7 +20,7 @@ MAX_BEST = 1000
 
 
 class CcgParser(Parser):
-    """Any supertagger, with the parser of its taggings."""
+    """Parses texts with a supertagger and a chart parser. `drsparse.load("ccg")` returns one."""
 
     def __init__(self, tagger: Supertagger, chart: ChartParser) -> None:
         self.tagger, self.chart = tagger, chart
@@ -58,6 +58,7 @@ class CcgParser(Parser):
 
 
 def load(folder: Path, beams: int | None) -> CcgParser:
+    """Returns the parser of a CCG model directory. `beams` must be `None`."""
     if beams is not None:
         raise DrsparseError("is a CCG model, which sets its own beams", path=folder)
     parts = storage.load(folder)

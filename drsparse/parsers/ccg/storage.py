@@ -22,11 +22,15 @@ from drsparse.parsers.lexical.pieces import Pieces
 
 KIND = "ccg"
 LOG_LINEAR = "log_linear.safetensors"  # The places and values of the weights that are not 0.
-_GRAIN = 1 / 16
+_ROUNDING_STEP = 1 / 16
 
 
 class Parts(NamedTuple):
-    """`share` is the log-linear tagger's in the product, if there are both."""
+    """The parts of a CCG model. It has a neural supertagger, a log-linear one, or both.
+
+    Attributes:
+        share: If there are both, the log-linear tagger's weight in their `Product`.
+    """
 
     chart: ChartParser
     neural: NeuralTagger | None = None
@@ -35,6 +39,7 @@ class Parts(NamedTuple):
 
     @property
     def tagger(self) -> Supertagger:
+        """The model's supertagger, or the product of its two."""
         if self.neural and self.log_linear:
             return Product(self.neural, self.log_linear, self.share)
         if tagger := self.neural or self.log_linear:
@@ -44,6 +49,8 @@ class Parts(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class _Stage:
+    """The shape of one of the log-linear tagger's two Markov models."""
+
     features: list[str]
     tags: int
 
@@ -60,7 +67,7 @@ class _Stored:
 
 
 def write(folder: Path, parts: Parts) -> None:
-    """Writes all but the network's weights."""
+    """Writes a model to a directory, except for the neural network's weights."""
     folder.mkdir(parents=True, exist_ok=True)
     fields: dict[str, Any] = {"share": parts.share}
     if neural := parts.neural:
@@ -80,7 +87,7 @@ def write(folder: Path, parts: Parts) -> None:
 
 
 def read(folder: Path) -> Parts:
-    """Reads all but the network's weights."""
+    """Reads a model from a directory, except for the neural network's weights."""
     stored = directory.read_settings(folder, KIND, _Stored)
     parts = Parts(stored.chart, share=stored.share)
     if stored.network:
@@ -112,13 +119,16 @@ def coarsen(folder: Path) -> None:
         return
     arrays = safetensors.numpy.load_file(path)
     for number in range(len(arrays) // 2):
-        rounded = (np.round(arrays[f"values{number}"] / _GRAIN) * _GRAIN).astype(np.float16)
+        rounded = (np.round(arrays[f"values{number}"] / _ROUNDING_STEP) * _ROUNDING_STEP).astype(
+            np.float16
+        )
         arrays[f"places{number}"] = arrays[f"places{number}"][rounded != 0]
         arrays[f"values{number}"] = rounded[rounded != 0]
     path.write_bytes(safetensors.numpy.save(arrays))
 
 
 def load(folder: Path) -> Parts:
+    """Reads a model from a directory, with the neural network's weights."""
     parts = read(folder)
     if parts.neural:
         parts.neural.params = directory.read_weights(folder)

@@ -1,4 +1,4 @@
-"""Strips a reading to what a terminology cares about: concepts, and the roles between them."""
+"""Reduces a reading to a graph of its concepts and the roles between them."""
 
 import dataclasses
 from typing import NamedTuple
@@ -14,7 +14,14 @@ _RAISED, _COMPLEMENT = "no_ag", "prop"
 
 @dataclasses.dataclass(eq=False)
 class Node:
-    """What one sentence says of one variable. An edge leads to another node, or to a value."""
+    """What one sentence says of one variable.
+
+    Attributes:
+        word: Its concept, from an `isa` triple.
+        name: The term that it is called by, from a `name` triple.
+        is_unknown: Whether it is what a question asks for.
+        edges: Each role or property, with the node or the value that it leads to.
+    """
 
     word: str | None = None
     name: str | None = None
@@ -25,15 +32,19 @@ class Node:
         return [t for own, t in self.edges if isinstance(t, Node) and label in (None, own)]
 
 
-class Sketch(NamedTuple):
+class SentenceGraph(NamedTuple):
     """The nodes of a sentence, and those among them that head it."""
 
     nodes: list[Node]
     roots: list[Node]
 
 
-def sketch(reading: Molecule) -> Sketch:
-    """Drops grammatical triples and raising verbs, and spreads edges over coordinations."""
+def sentence_graph(reading: Molecule) -> SentenceGraph:
+    """Returns the graph of a reading, whose slots must be filled.
+
+    Grammatical triples, such as tense, and raising verbs are dropped. An edge of a coordination is
+    given to each of its members.
+    """
     body = flattened(reading).body
     groups = Coordinations(body)
     nodes = _nodes(body, groups)
@@ -53,7 +64,7 @@ def sketch(reading: Molecule) -> Sketch:
             node.edges += [(label, end) for end in ends if end and end is not node]
     head = dict(reading.head).get("head", body[0][0])
     roots = [nodes[one] for one in groups.concepts(head, len(body)) if one in nodes]
-    result = Sketch(list(nodes.values()), roots)
+    result = SentenceGraph(list(nodes.values()), roots)
     for node in nodes.values():
         if node.targets(_RAISED) and node.targets(_COMPLEMENT):
             _lower(node, result)
@@ -61,7 +72,7 @@ def sketch(reading: Molecule) -> Sketch:
 
 
 def _nodes(body: Body, groups: Coordinations) -> dict[Term, Node]:
-    """A variable that no word describes, such as a passive's silent agent, gets no node."""
+    """Returns a node for each variable that a word describes. A passive's silent agent has none."""
     nodes: dict[Term, Node] = {}
     for at, (concept, label, value) in enumerate(body):
         if label in ("isa", "name") and isinstance(concept, int) and isinstance(value, str):
@@ -76,8 +87,8 @@ def _nodes(body: Body, groups: Coordinations) -> dict[Term, Node]:
     return nodes
 
 
-def _lower(verb: Node, within: Sketch) -> None:
-    """Puts a raising verb's complements in its place."""
+def _lower(verb: Node, within: SentenceGraph) -> None:
+    """Replaces a raising verb, such as *tend*, by its complements."""
     complements = verb.targets(_COMPLEMENT)
     for complement in complements:
         complement.edges += [edge for edge in verb.edges if edge[0] not in (_RAISED, _COMPLEMENT)]
