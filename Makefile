@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 MODEL_DIR ?= runs/demo
 BIN := $(VENV)/bin
+INSTALL ?= $(BIN)/pip install --quiet --no-compile
+# Has glibc keep the memory that XLA frees, and use huge pages, in place of faulting it in again.
+MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=1073741824:glibc.malloc.trim_threshold=1073741824
 
 # Packages are compiled as they are first imported. Unless that is kept, each command that a test
 # starts spends ten seconds on it.
@@ -15,8 +18,9 @@ demo: $(VENV)/.has-run
 	$(BIN)/drsparse parse --model $(MODEL_DIR) \
 		"Tom didn't buy a car." "Every farmer saw a donkey." "The old poet slept in Oslo."
 
+# Groups of tests start in the order of their files. By default the long, small ones would come last.
 test: $(VENV)/.has-test
-	GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+	GLIBC_TUNABLES=$(MALLOC) $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
@@ -29,5 +33,5 @@ $(BIN)/pip:
 
 # Installs the package, with the extra that the target is named after.
 $(VENV)/.has-%: pyproject.toml setup.py | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable '.$(if $(filter run,$*),,[$*])'
+	$(INSTALL) --editable '.$(if $(filter run,$*),,[$*])'
 	touch $@

@@ -13,7 +13,6 @@ from drsparse.cli.main import main
 from drsparse.training import locks
 from tests import fake_storage
 
-pytestmark = pytest.mark.xdist_group("buckets")
 SBN = "It rains.\train.v.01 Time +1 time.n.08 EQU now\n"
 
 

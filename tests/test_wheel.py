@@ -21,8 +21,6 @@ from drsparse.cli.main import main
 sys.exit(main())
 """
 
-pytestmark = pytest.mark.xdist_group("wheel")
-
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):

@@ -12,8 +12,6 @@ import drsparse
 from drsparse.cli.main import main
 from drsparse.parsers import directory
 
-pytestmark = pytest.mark.xdist_group("demo")
-
 TEXT = "Every farmer saw a donkey."
 TERM = (
     "lam(v1, drs([], [imp(drs([x1], [pred(x1, farmer, n.00)]), merge(drs([x2, e1], [pred(x2, "

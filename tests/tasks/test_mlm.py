@@ -17,8 +17,6 @@ from drsparse.tasks.masking import KINDS, Masking
 from drsparse.tasks.mlm import read_mlm
 from tests import small
 
-pytestmark = pytest.mark.xdist_group("mlm")
-
 TINY_MLM = [
     "MIXTURE_OR_TASK_NAME=gmb_demo/sentence",
     "VOCABULARY=@TrainedVocabulary()",

@@ -9,8 +9,6 @@ from drsparse.training.feed import Feed
 from drsparse.training.task import PreparedTask, first_batch
 from tests import small
 
-pytestmark = pytest.mark.xdist_group("feed")
-
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):

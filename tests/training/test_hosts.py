@@ -17,7 +17,6 @@ from drsparse.corpora.corpus import Corpus
 from drsparse.parsers import directory
 from tests import small
 
-pytestmark = pytest.mark.xdist_group("hosts")
 STEPS = 16
 SETTINGS = ["DROPOUT_RATE=0.1", "Trainer.log_period=1", "SearchConfig.max_length=48"]
 SETTINGS += ["Optimizer.warmup_steps=2", f"TRAIN_STEPS={STEPS}"]

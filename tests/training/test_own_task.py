@@ -22,7 +22,6 @@ from drsparse.training.feed import Feed
 from drsparse.training.task import PreparedTask
 from tests.docs.pages import ROOT, blocks
 
-pytestmark = pytest.mark.xdist_group("own task")
 PAGE = ROOT / "docs/own-task.md"
 VARIANTS = """
 import dataclasses, flax.linen as nn, gin, jax.numpy as jnp, numpy as np, optax

@@ -13,7 +13,6 @@ from drsparse.training.task import PreparedTask
 from tests import small
 from tests.training.test_tpu_lowering import lowered
 
-pytestmark = pytest.mark.xdist_group("word tasks")
 SBN = """\
 A cat purred.\tcat.n.01 purr.v.01 Agent -1 Time +1 time.n.08 TPR now
 Tom didn't sleep.\tmale.n.02 Name "Tom" NEGATION <1 time.n.08 TPR now sleep.v.01 Agent -2 Time -1
