@@ -6,6 +6,7 @@ import pytest
 
 import drsparse
 from drsparse.ccg import formats
+from drsparse.ccg.measures import tagging_scores
 from drsparse.cli.main import main
 from drsparse.corpora import treebank
 from drsparse.corpora.corpus import Corpus
@@ -17,6 +18,8 @@ from drsparse.tasks.evaluation import metrics, predict
 from tests.small import MINILM, cached, shrunk_lexical
 
 CONLL = "Tom\t-\t-\tPER\tn\nsleeps\t-\t-\tENS\ts:dcl\\np\n.\t-\t-\tNIL\t.\n\n"
+
+NARROW_HEADS = ["StackConfig.width=64", "StackConfig.mlp_width=64", "LexicalConfig.clue_rows=512"]
 
 
 @pytest.fixture(scope="module")
@@ -87,12 +90,16 @@ def test_a_model_of_categories_alone_gives_derivations_but_no_meanings(tmp_path)
 
 def test_the_neural_parser_trains_on_a_mesh_and_loads(tmp_path, texts, capsys, monkeypatch):
     cached(MINILM, "tokenizer.json")
-    # Forty steps see few sentences, and a third of them is enough for the log-linear parts.
+    # Twenty steps see few sentences, and a third of them is enough for the log-linear parts.
     monkeypatch.setattr(treebank, "sentences", lambda *a, read=treebank.sentences: read(*a)[::3])
-    flags = shrunk_lexical(tmp_path, "gmb_demo/sentence", 40)
+    flags = shrunk_lexical(tmp_path, "gmb_demo/sentence", 20)
+    flags += [f"--gin.{binding}" for binding in NARROW_HEADS]
     assert main(["train", "--gin_file=runs/gmb_ccg.gin", *flags]) == 0
     best = json.loads(capsys.readouterr().out)
-    assert (best["f1"] > 0.95, best["ill_formed"], best["documents"]) == (True, 0, 90)
+    assert (best["f1"] > 0.98, best["ill_formed"], best["documents"]) == (True, 0, 90)
     parser = drsparse.load(tmp_path)
     assert parser.parse(texts[:60])[7] == parser.parse(texts[7])
     assert term_fault(parser.parse("Tom saw a dog, " * 50).meaning) is None
+    # The log-linear tagger could reach that F1 by itself, so the network is also scored alone.
+    dev = [sentence.leaves for sentence in treebank.sentences(Corpus("gmb_demo/sentence"), "dev")]
+    assert tagging_scores(parser.tagger.first, dev)["tag_accuracy"] > 0.98
