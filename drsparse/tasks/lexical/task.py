@@ -36,7 +36,7 @@ from drsparse.tasks.lexical.passages import Passage
 from drsparse.tasks.lexical.phrases import PhraseFinder
 from drsparse.tasks.lexical.recombination import Recombiner
 from drsparse.tasks.lexical.starts import LexicalInitialiser
-from drsparse.training.task import Measures, first_batch
+from drsparse.training.task import Measures
 
 _FEWEST = 256  # Examples in an epoch. Grain takes 65,536 / n rounds to shuffle one of n.
 _Parts: TypeAlias = tuple[LexicalConfig, Inventory, Pieces]
@@ -189,7 +189,15 @@ class LexicalTask(CorpusTask[_Prepared]):
         return pipeline.Rows(passage_features.LENGTHS if has_passages else LENGTHS)
 
     def init(self, prepared: _Prepared, key: Array) -> Any:
-        model, batch = prepared.parser.model, first_batch(self.batches(prepared))
+        """Traces the loss on a row with one example, since packing a real batch is slow."""
+        model, rng = prepared.parser.model, np.random.default_rng(0)
+        arrays = next(
+            filter(None, (self.features(prepared, e, rng) for e in self.examples(prepared)))
+        )
+        rows = pipeline.pack_rows(
+            pipeline.in_order([arrays]), self.rows(prepared).lengths, pack=True, bins=1
+        )
+        [batch] = rows.batch(1)
         return model.network.init(key, batch, method=functools.partial(loss, model, 0))["params"]
 
     def pretrained(self, prepared: _Prepared) -> Mapping[str, np.ndarray]:

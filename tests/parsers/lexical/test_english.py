@@ -194,7 +194,7 @@ def test_it_keeps_its_accuracy(parser, corpora, file, least):
 def test_it_passes_the_probes_that_its_card_claims(parser, corpora):
     lines = probes.read_probes((corpora / "probes/probes-dev.tsv").read_text("utf-8"))
     shares = {kind: sum(own) / len(own) for kind, own in probes.passes(parser, lines).items()}
-    assert shares["all"] >= 0.96 and min(shares.values()) >= 0.85
+    assert shares["all"] >= 0.97 and min(shares.values()) >= 0.85
 
 
 def test_a_long_conditional_is_read_whole_and_a_far_longer_sentence_is_reported(parser):

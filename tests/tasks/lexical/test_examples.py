@@ -25,7 +25,7 @@ def test_learned_alignments_agree_with_the_corpus(corpora):
         for ours, theirs in zip(learned.nodes, graph.nodes, strict=True)
         if theirs.item.kind is Kind.REFERENT
     ]
-    assert np.mean(agreed) > 0.9
+    assert np.mean(agreed) > 0.97
 
 
 def test_clauses_without_alignments_are_aligned_too():

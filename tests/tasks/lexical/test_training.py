@@ -10,20 +10,35 @@ from drsparse.logic.checks.checking import failures
 from tests.small import MINILM, cached, shrunk_lexical
 
 
+def split_examples(source, folder):
+    """Writes every fourth example to `dev.txt` and the others to `train.txt`, with their texts."""
+    meanings = source.read_text("utf-8").strip().split("\n\n")
+    texts = source.with_suffix(".txt.raw").read_text("utf-8").splitlines()
+    for split in ("train", "dev"):
+        chosen = [at for at in range(len(texts)) if (at % 4 == 0) == (split == "dev")]
+        (folder / f"{split}.txt").write_text(
+            "".join(f"{meanings[at]}\n\n" for at in chosen), "utf-8"
+        )
+        (folder / f"{split}.txt.raw").write_text(
+            "".join(f"{texts[at]}\n" for at in chosen), "utf-8"
+        )
+
+
 @pytest.mark.usefixtures("optimised")
 def test_a_clause_parser_trains_on_a_mesh_and_exports_in_8_bits(corpora, tmp_path, capsys):
     cached(MINILM, "tokenizer.json")
-    source = corpora / "pmb/2.2.0/en/gold/dev.txt"
-    assert main(["data", "own", "--source", str(source), "--data-dir", str(tmp_path)]) == 0
-    flags = [*shrunk_lexical(tmp_path / "run", "own", 60), "--gin.Trainer.eval_split=train"]
+    split_examples(corpora / "pmb/2.2.0/en/gold/dev.txt", tmp_path)
+    files = [f"--source={tmp_path / 'train.txt'}", f"--dev={tmp_path / 'dev.txt'}"]
+    assert main(["data", "own", *files, f"--data-dir={tmp_path}"]) == 0
+    flags = shrunk_lexical(tmp_path / "run", "own", 60)
     capsys.readouterr()
     assert (
         main(["train", "--gin_file=runs/pmb2_clauses.gin", f"--tfds_data_dir={tmp_path}", *flags])
         == 0
     )
     best = json.loads(capsys.readouterr().out)
-    assert best["official_f1"] > 0.55  # One fixed DRS scores 0.41.
-    assert (best["ill_formed"], best["documents"]) == (0, 682)
+    assert best["official_f1"] > 0.57  # One fixed DRS scores 0.41.
+    assert (best["split"], best["ill_formed"], best["documents"]) == ("dev", 0, 171)
     assert main(["export", str(tmp_path / "run"), "-o", str(tmp_path / "small"), "--int8"]) == 0
     sizes = [(tmp_path / f / "weights.safetensors").stat().st_size for f in ("small", "run/model")]
     assert sizes[0] < 0.3 * sizes[1]
