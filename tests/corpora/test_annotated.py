@@ -101,7 +101,8 @@ def test_a_real_treebank_has_its_published_size(corpora, tmp_path):
 def test_the_texts_of_the_bank_have_no_fault_and_are_no_probes(corpora):
     labels = list(bank_files.constructions())
     for own in labels:
-        assert list(checks.faults(checks.LabelledText(read_label(own.text, own.lines)))) == [], own.id
+        label = checks.LabelledText(read_label(own.text, own.lines))
+        assert list(checks.faults(label)) == [], own.id
     probes = (corpora / "probes/probes-dev.tsv").read_text("utf-8").replace("\n", "\t").split("\t")
     assert len(labels) >= 4000
     assert not {own.text for own in labels} & set(probes)
@@ -110,7 +111,8 @@ def test_the_texts_of_the_bank_have_no_fault_and_are_no_probes(corpora):
 def test_the_passages_of_a_corpus_are_found_by_their_offsets(corpora):
     documents = bank_files.read_documents("gap", corpora / "text")
     for own in bank_files.passages("gap", documents):
-        assert list(checks.faults(checks.LabelledText(read_label(own.text, own.lines)))) == [], own.id
+        label = checks.LabelledText(read_label(own.text, own.lines))
+        assert list(checks.faults(label)) == [], own.id
     for document in documents.values():
         document.text = f" {document.text}"
     with pytest.raises(DrsparseError, match="is not the one that was labelled"):
