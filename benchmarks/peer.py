@@ -25,9 +25,9 @@ from drsparse.parsers.parser import Parse
 from drsparse.parsers.seq2seq.codec import CodecConfig
 from drsparse.parsers.seq2seq.model import Seq2Seq
 from drsparse.tasks.codecs import learn_codec
+from drsparse.tasks.initialisers import PretrainedEncoder
 from drsparse.tasks.mlm import MlmTask
 from drsparse.tasks.seq2seq import Seq2SeqTask, features_within
-from drsparse.tasks.starts import PretrainedEncoder
 from drsparse.training.task import PreparedTask
 from drsparse.training.trainer import Trainer
 

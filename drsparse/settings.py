@@ -56,5 +56,5 @@ def decode_stored(content: bytes, kind: type[_Stored], newest: int, path: object
                 path=path,
             )
         return msgspec.json.decode(content, type=kind)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise DrsparseError(f"is damaged: {error}", path=path) from None

@@ -27,29 +27,29 @@ _ODD = [
 ]
 
 
-def spoilt(text, others, chance):
+def spoilt(text, others, rng):
     """Returns `text` after a few slips of the kind that a hand or a parser makes."""
-    for _ in range(chance.choice((1, 1, 2, 3, 6))):
-        unit = chance.choice((_PIECE, _PIECE, _PIECE, _LINE))
+    for _ in range(rng.choice((1, 1, 2, 3, 6))):
+        unit = rng.choice((_PIECE, _PIECE, _PIECE, _LINE))
         pieces = unit.findall(text) or [""]
-        at, other = (chance.randrange(len(pieces)) for _ in range(2))
-        foreign = unit.findall(chance.choice(others))
-        match chance.randrange(9):
+        at, other = (rng.randrange(len(pieces)) for _ in range(2))
+        foreign = unit.findall(rng.choice(others))
+        match rng.randrange(9):
             case 0:
-                del pieces[at : at + chance.choice((1, 1, 2, 8, len(pieces)))]
+                del pieces[at : at + rng.choice((1, 1, 2, 8, len(pieces)))]
             case 1:
                 pieces[at], pieces[other] = pieces[other], pieces[at]
             case 2:
-                pieces[at:at] = pieces[other : other + chance.choice((1, 2, 8))]
+                pieces[at:at] = pieces[other : other + rng.choice((1, 2, 8))]
             case 3:
-                pieces[at : at + chance.randrange(2)] = [chance.choice(_ODD)]
+                pieces[at : at + rng.randrange(2)] = [rng.choice(_ODD)]
             case 4:
-                pieces.insert(at, chance.choice(foreign))
+                pieces.insert(at, rng.choice(foreign))
             case _:  # A word for a word is the slip that a reader is likeliest to let through.
                 words = [n for n, piece in enumerate(pieces) if re.search(r"\w", piece)] or [at]
-                at = chance.choice(words)
+                at = rng.choice(words)
                 alike = [word for word in pieces + foreign if _shape(word) == _shape(pieces[at])]
-                pieces[at] = chance.choice(alike if chance.random() < 0.7 else _ODD)
+                pieces[at] = rng.choice(alike if rng.random() < 0.7 else _ODD)
         text = "".join(pieces)
     return text
 
@@ -58,8 +58,8 @@ def _shape(word):
     return word[:1].isupper(), word[:1] == '"', word[-1:].isdigit(), "." in word
 
 
-def noise(chance):
-    return "".join(chance.choices(_ODD, k=chance.randint(1, 12)))
+def noise(rng):
+    return "".join(rng.choices(_ODD, k=rng.randint(1, 12)))
 
 
 def try_everything(text, notation, gold):

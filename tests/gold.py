@@ -30,15 +30,15 @@ def meaning(text):
 
 
 def scrambled(meaning, seed=0):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     names = sorted({name for c in meaning.clauses for name in (c.box, *c.arguments)})
     names = [name for name in names if name[0] != '"']
-    new = dict(zip(names, chance.sample(names, len(names)), strict=True))
+    new = dict(zip(names, rng.sample(names, len(names)), strict=True))
     clauses = [
         Clause(new[box], symbol, tuple(new.get(name, name) for name in arguments))
         for box, symbol, arguments in meaning.clauses
     ]
-    return Clauses(tuple(chance.sample(clauses, len(clauses))), meaning.dialect)
+    return Clauses(tuple(rng.sample(clauses, len(clauses))), meaning.dialect)
 
 
 _box = st.sampled_from(["b1", "b2", "b3", "b4", "b5"])

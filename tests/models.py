@@ -21,9 +21,9 @@ def _fact(predicate, world, *things):
         return TRUE * (things[0] == things[1])
     if predicate == "entity.n.01":
         return TRUE
-    chance, value = random.Random(f"{predicate} {world} {things}"), 0
+    rng, value = random.Random(f"{predicate} {world} {things}"), 0
     for shares in range(1, 5):
-        value |= chance.getrandbits(shares * _SHARE)
+        value |= rng.getrandbits(shares * _SHARE)
     return value
 
 

@@ -31,38 +31,38 @@ class Box:
     sequel: "Box | None" = None
 
 
-def random_meaning(chance, depth=2):
+def random_meaning(rng, depth=2):
     numbers = itertools.count(1)
     top = Box("b0")
 
     def referent(box, scope, is_presupposed=False):
         number, home, roles = next(numbers), top, []
-        if scope and chance.random() < 0.6:
-            other = chance.choice(scope)
-            roles, home = [(chance.choice(["Agent", "Theme"]), other.name)], other.home
-        if chance.random() < 0.25:
-            roles.append(chance.choice([("Name", f'"tom{number}"'), ("EQU", '"speaker"')]))
+        if scope and rng.random() < 0.6:
+            other = rng.choice(scope)
+            roles, home = [(rng.choice(["Agent", "Theme"]), other.name)], other.home
+        if rng.random() < 0.25:
+            roles.append(rng.choice([("Name", f'"tom{number}"'), ("EQU", '"speaker"')]))
         # A word of its own leaves a presupposition no antecedent to be bound to.
-        concept = f"king{number}.n.01" if is_presupposed else chance.choice(NOUNS)
+        concept = f"king{number}.n.01" if is_presupposed else rng.choice(NOUNS)
         new = Referent(f"x{number}", concept, roles, home if is_presupposed else box, box)
         new.home.referents.append(new)
         return new
 
     def fill(box, scope, depth):
         guests = []
-        while chance.random() < 0.4:
+        while rng.random() < 0.4:
             guests.append(referent(box, scope + guests, is_presupposed=True))
         own = referent(box, scope)
         own.roles += [("Patient", guest.name) for guest in guests]
         scope = [*scope, *guests, own]
-        for _ in range(chance.choice([0, 1, 1, 2]) if depth else 0):
-            operator = chance.choice(["not", "not", "imp", "imp", "or", "pos", "nec", "prop"])
+        for _ in range(rng.choice([0, 1, 1, 2]) if depth else 0):
+            operator = rng.choice(["not", "not", "imp", "imp", "or", "pos", "nec", "prop"])
             parts = [Box(f"b{next(numbers)}") for _ in range(1 + (operator in ("imp", "or")))]
             inside = fill(parts[0], scope, depth - 1)
             for second in parts[1:]:
                 fill(second, inside if operator == "imp" else scope, depth - 1)
             box.conditions.append((operator, own.name, *parts))
-        if (depth and chance.random() < 0.3) or chance.random() < 0.1:
+        if (depth and rng.random() < 0.3) or rng.random() < 0.1:
             box.sequel = Box(f"b{next(numbers)}")
             return fill(box.sequel, scope, max(0, depth - 1))
         return scope
@@ -132,7 +132,7 @@ def _referent_clauses(label, referent):
     yield from (f"{label} {role} {referent.name} {target}" for role, target in referent.roles)
 
 
-def early_clauses(top, chance):
+def early_clauses(top, rng):
     """As in PMB 2.2.0: nesting operators, boxes around discourses, and loose presuppositions."""
 
     def outer(box):
@@ -154,7 +154,7 @@ def early_clauses(top, chance):
     return "\n".join(lines)
 
 
-def late_clauses(top, chance):
+def late_clauses(top, rng):
     """As in PMB 4.0.0: relations between boxes, in any order, and in the short forms too."""
     lines, triggered = [], _triggered(top)
     for box, referents in triggered.items():
@@ -163,18 +163,18 @@ def late_clauses(top, chance):
             lines += _referent_clauses(label, each)
             lines += [f"{label} PRESUPPOSITION {box.label}"] * _is_presupposed(each)
         for operator, holder, *parts in box.conditions:
-            lines += _links(box.label, operator, holder, parts, chance)
+            lines += _links(box.label, operator, holder, parts, rng)
         if box.sequel:
             lines.append(
-                f"{box.label} {chance.choice(['CONTINUATION', 'CONTRAST'])} {box.sequel.label}"
+                f"{box.label} {rng.choice(['CONTINUATION', 'CONTRAST'])} {box.sequel.label}"
             )
     # The corpus also has boxes that are presupposed by a box inside them.
-    lines.append(f"b0 PRESUPPOSITION {chance.choice([*triggered][1:] or [Box('b9999')]).label}")
-    chance.shuffle(lines)
+    lines.append(f"b0 PRESUPPOSITION {rng.choice([*triggered][1:] or [Box('b9999')]).label}")
+    rng.shuffle(lines)
     return "\n".join(lines)
 
 
-def _links(label, operator, holder, parts, chance):
+def _links(label, operator, holder, parts, rng):
     first, second = parts[0].label, parts[-1].label
     # In a short form, a segment that follows a box is outside the conditional or disjunction.
     is_whole = [not (b.sequel or any(c[0] in ("imp", "or") for c in b.conditions)) for b in parts]
@@ -184,8 +184,8 @@ def _links(label, operator, holder, parts, chance):
             forms.append([f"{label} RESULT {first}", f"{first} CONSEQUENCE {second}"])
         if is_whole[1]:
             forms.append([f"{label} RESULT {second}", f"{second} PRECONDITION {first}"])
-        return chance.choice(forms)
-    if operator == "or" and is_whole[0] and chance.random() < 0.5:
+        return rng.choice(forms)
+    if operator == "or" and is_whole[0] and rng.random() < 0.5:
         return [f"{label} RESULT {first}", f"{first} ALTERNATION {second}"]
     if operator == "or":
         both = f"{first}0000"
@@ -194,7 +194,7 @@ def _links(label, operator, holder, parts, chance):
     return [f"{label} {names.get(operator, f'Proposition {holder}')} {first}"]
 
 
-def term(top, chance):
+def term(top, rng):
     """As in the GMB, with an `alfa` for each presupposition. It has no constants."""
     triggered, labels = _triggered(top), itertools.count(1)
     for referents in triggered.values():
@@ -229,7 +229,7 @@ def term(top, chance):
     return whole(top)
 
 
-def sbn(top, chance):
+def sbn(top, rng):
     """As in PMB 5: a presupposition is a name in place, unless it depends on a local referent."""
     rows, opened = [], itertools.count(1)
     homes = {each.name: each.home for box in boxes(top) for each in box.referents}

@@ -71,8 +71,8 @@ def no_errors():
         raise AssertionError(error) from error
 
 
-def damaged(text, chance):
-    return spoilt(text, [text, ODD], chance)
+def damaged(text, rng):
+    return spoilt(text, [text, ODD], rng)
 
 
 def saved(folder, text):
@@ -80,11 +80,11 @@ def saved(folder, text):
     return folder / "input"
 
 
-def categories(chance, folder):
-    left = parse_category(damaged(chance.choice(CATEGORIES), chance))
+def categories(rng, folder):
+    left = parse_category(damaged(rng.choice(CATEGORIES), rng))
     assert parse_category(str(left)) is left
     parse_category(pmb_spelling(generalise(left)))
-    right = parse_category(chance.choice([str(left), *CATEGORIES]))
+    right = parse_category(rng.choice([str(left), *CATEGORIES]))
     for pair in ((left, right), (right, left)):
         for rule, result in rules.combine(*pair).items():
             semantics.binary_meaning(rule, *pair)
@@ -108,11 +108,11 @@ def treebank(notation):
     return written([formats.Record(str(n), tree) for n, tree in enumerate(trees)], notation)
 
 
-def derivation_files(chance, folder):
+def derivation_files(rng, folder):
     readable = ["derivation", "auto", "der-xml", "pmb-ccg"]
-    text = treebank(chance.choice(readable))
-    records = list(formats.read_string(damaged(text, chance)))
-    target = chance.choice(list(DERIVATION_NOTATIONS))
+    text = treebank(rng.choice(readable))
+    records = list(formats.read_string(damaged(text, rng)))
+    target = rng.choice(list(DERIVATION_NOTATIONS))
     formats.losses(records, target)
     text = written(records, target)
     if records and target in readable:
@@ -122,15 +122,15 @@ def derivation_files(chance, folder):
         assert not any(term_fault(term) for _, term in interpret(tree))
 
 
-def regrown(chance):
+def regrown(rng):
     """Returns a ULF with some subtrees changed, so that its brackets still match."""
-    tree = ulf.read(chance.choice(ULFS))
-    for _ in range(chance.choice([1, 1, 2, 3, 6])):
-        path, node = chance.choice(list(walk(tree)))
-        _, other = chance.choice(list(walk(ulf.read(chance.choice(ULFS)))))
-        other = chance.choice([other, other, chance.choice(list(OPERATORS))])
+    tree = ulf.read(rng.choice(ULFS))
+    for _ in range(rng.choice([1, 1, 2, 3, 6])):
+        path, node = rng.choice(list(walk(tree)))
+        _, other = rng.choice(list(walk(ulf.read(rng.choice(ULFS)))))
+        other = rng.choice([other, other, rng.choice(list(OPERATORS))])
         items = list(node) if isinstance(node, tuple) else [node]
-        at = chance.randrange(len(items) + 1)
+        at = rng.randrange(len(items) + 1)
         longer, shorter = (*items[:at], other, *items[at:]), items[:at] + items[at + 1 :]
         options = [
             other,
@@ -140,15 +140,15 @@ def regrown(chance):
             tuple(shorter or items),
             group(*items[:1]),
         ]
-        tree = put(tree, path, chance.choice(options))
+        tree = put(tree, path, rng.choice(options))
     return tree
 
 
-def ulfs(chance, folder):
-    text = ulf.write(regrown(chance))
-    text = damaged(text, chance) if chance.random() < 0.3 else text
-    if chance.random() < 0.1:
-        text = damaged(json.dumps([["1", "Al said it.", text]]), chance)
+def ulfs(rng, folder):
+    text = ulf.write(regrown(rng))
+    text = damaged(text, rng) if rng.random() < 0.3 else text
+    if rng.random() < 0.1:
+        text = damaged(json.dumps([["1", "Al said it.", text]]), rng)
     for record in read_records(saved(folder, text), lenient=True):
         "".join(map(str, record.faults())).encode()
         if tree := record.ulf:
@@ -184,8 +184,8 @@ def learned(tree, folder):
     return parser.parse([text[:30]])
 
 
-def ulf_grammars(chance, folder):
-    parser = ulf.load(saved(folder, damaged(ULF_GRAMMAR, chance)))
+def ulf_grammars(rng, folder):
+    parser = ulf.load(saved(folder, damaged(ULF_GRAMMAR, rng)))
     for tree in parser.parse(["I managed to swim.", "What did Tom see?", "Old dogs the"]):
         ulf.write(tree).encode()
 
@@ -196,32 +196,32 @@ def survives(grammar, folder):
         assert lwfg.load(folder / "again") == grammar
 
 
-def lwfg_grammars(chance, folder):
-    text = damaged(lwfg.example_file("grammar").read_text("utf-8"), chance)
+def lwfg_grammars(rng, folder):
+    text = damaged(lwfg.example_file("grammar").read_text("utf-8"), rng)
     survives(grammar := lwfg.load(saved(folder, text)), folder)
     terms = lwfg.Terminology(grammar)
-    for line in chance.sample(lwfg.example_file("definitions").read_text("utf-8").splitlines(), 3):
-        for text in (line, damaged(line, chance)):
+    for line in rng.sample(lwfg.example_file("definitions").read_text("utf-8").splitlines(), 3):
+        for text in (line, damaged(line, rng)):
             with clear_errors():
                 for reading in lwfg.parse(grammar, text).readings[:1]:
-                    lwfg.generate(grammar, chance.choice([reading, damaged(str(reading), chance)]))
+                    lwfg.generate(grammar, rng.choice([reading, damaged(str(reading), rng)]))
                 terms.tell(text)
     terms.graph.to_dot()
     terms.ask("What hunts mice?")
 
 
-def lwfg_sources(chance, folder):
+def lwfg_sources(rng, folder):
     files = {n: lwfg.example_file(n) for n in ("lexicon", "examples", "sublanguage", "ontology")}
-    name = chance.choice(list(files))
+    name = rng.choice(list(files))
     text = files[name].read_text("utf-8")
-    if name == "ontology" and chance.random() < 0.5:
+    if name == "ontology" and rng.random() < 0.5:
         text = json.dumps(vars(lwfg.read_ontology(files[name])))
-    files[name] = saved(folder, damaged(text, chance))
+    files[name] = saved(folder, damaged(text, rng))
     survives(lwfg.learn(**files), folder)
 
 
-def entailment_pairs(chance, folder):
-    text = damaged(chance.choice(PAIRS), chance)
+def entailment_pairs(rng, folder):
+    text = damaged(rng.choice(PAIRS), rng)
     for pair in read_pairs(str(saved(folder, text))):
         assert 0 < pair.line <= text.count("\n") + 1
 

@@ -133,10 +133,8 @@ def test_every_way_that_a_corpus_nests_its_operators_is_drawn(corpora, gmb_terms
 
 
 def test_a_long_graph_of_few_concepts_always_scores_1_against_itself():
-    chance = random.Random(0)
-    rows = (
-        f"person.n.01 time.n.08 be.v.01 Theme -{chance.randint(2, 5)} Time -1" for _ in range(60)
-    )
+    rng = random.Random(0)
+    rows = (f"person.n.01 time.n.08 be.v.01 Theme -{rng.randint(2, 5)} Time -1" for _ in range(60))
     gold = meaning(" ".join(["person.n.01"] * 3 + list(rows)))
     assert drsparse.score(gold, gold).official.f1 == 1
     assert drsparse.score([scrambled(gold, seed) for seed in range(3)], [gold] * 3).f1 == 1

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 import drsparse
+from drsparse.cli.allocator import restart_with_tuned_allocator
 from drsparse.cli.process import Process, drop_unwritten_output
 from drsparse.errors import DrsparseError, StoppedError, storage_failure, suggestion
 
@@ -47,6 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if argv is None:
             process.install()
+            if sys.argv[1:2] in (["train"], ["finetune"]):
+                restart_with_tuned_allocator()
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         process.finish(has_failed=False)

@@ -114,7 +114,8 @@ class Verdict:
             heading = "counter-model:" if self.counter_model else _UNWRITTEN
         grounds = self.axioms or str(self.counter_model or "").splitlines()
         lines = [self.label, heading, *(f"  {line}" for line in grounds)]
-        lines += (f"assuming that {one!r} is {other!r}" for one, other in self.antecedents)
+        assumed = dict.fromkeys(self.antecedents)
+        lines += (f"assuming that {one!r} is {other!r}" for one, other in assumed)
         return "\n".join(lines)
 
 

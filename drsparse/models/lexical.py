@@ -242,7 +242,7 @@ class LexicalNetwork(nn.Module):
 
     def encode(self, batch: Batch) -> States:
         """Returns a state for each piece. The pieces' own vectors are frozen, and in the batch."""
-        below, above = self.tagger.embed_features(batch["encoder_clues"])
+        below, above = self.tagger.embed_features(batch["encoder_features"])
         segments = batch["encoder_segment_ids"]
         states, _ = self.encoder(
             batch["encoder_vectors"] + below,

@@ -34,12 +34,12 @@ from drsparse.tasks.ccg_log_linear import learn_chart
 from drsparse.tasks.corpus_task import CorpusTask, read_examples, write_examples
 from drsparse.tasks.evaluation import metrics, predict
 from drsparse.tasks.lexical.features import Noise, draw_case, recased, tagger_features
-from drsparse.tasks.lexical.starts import FromEncoder
+from drsparse.tasks.lexical.initialisers import FromEncoder
 from drsparse.text.words import Word
 from drsparse.training.task import Measures, first_batch
 
 # A row's arrays: those of the lexical parser's tagger, and the two that `CcgTask.features` adds.
-_FEATURES = ("templates", "shown", "vectors", "clues", "starts", "ends")
+_FEATURES = ("templates", "shown", "vectors", "features", "starts", "ends")
 _log = logging.getLogger(__name__)
 
 

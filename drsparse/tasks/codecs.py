@@ -21,12 +21,14 @@ def learn_codec(corpus: Corpus, vocabulary: VocabularySource, config: CodecConfi
     records = list(corpus.split("train", ("id", "text", "term", "tokens", "lemmas")))
     pairs = (pair for r in records for pair in zip(r["tokens"], r["lemmas"], strict=True))
 
-    def words() -> Iterator[str]:
-        for record in records:
-            yield from split_words(record["text"])
-            yield from (t.text for t in subterms(gold_term(record)) if isinstance(t, Constant))
+    parsed = [(record["text"], gold_term(record)) for record in records]
 
-    examples = ((record["text"], to_tokens(gold_term(record))) for record in records)
+    def words() -> Iterator[str]:
+        for text, term in parsed:
+            yield from split_words(text)
+            yield from (node.text for node in subterms(term) if isinstance(node, Constant))
+
+    examples = ((text, to_tokens(term)) for text, term in parsed)
     return fit_codec(config, vocabulary.build(words()), learn_lemmas(pairs), examples)
 
 

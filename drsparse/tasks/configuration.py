@@ -21,13 +21,13 @@ from drsparse.parsers.seq2seq.search import SearchConfig
 from drsparse.tasks.ccg import CcgTask
 from drsparse.tasks.distillation import DistilledEmbedding, Distiller
 from drsparse.tasks.generation import GenerationTask
+from drsparse.tasks.initialisers import PretrainedEncoder
 from drsparse.tasks.lexical.features import Noise
-from drsparse.tasks.lexical.starts import FromEncoder, FromModel
+from drsparse.tasks.lexical.initialisers import FromEncoder, FromModel
 from drsparse.tasks.lexical.task import LexicalTask
 from drsparse.tasks.masking import Masking
 from drsparse.tasks.mlm import MlmTask
 from drsparse.tasks.seq2seq import Seq2SeqTask
-from drsparse.tasks.starts import PretrainedEncoder
 from drsparse.tasks.t5 import PretrainedT5
 from drsparse.tasks.ulf import UlfTask
 from drsparse.tasks.vocabularies import BertVocabulary, T5Vocabulary, TrainedVocabulary

@@ -24,8 +24,8 @@ from drsparse.parsers import directory
 from drsparse.parsers.seq2seq.codec import Codec, CodecConfig, fit_codec
 from drsparse.parsers.seq2seq.model import Seq2Seq
 from drsparse.settings import Magnitude, Positive, Settings
+from drsparse.tasks.initialisers import Initialiser
 from drsparse.tasks.mlm import read_mlm, term_windows
-from drsparse.tasks.starts import Start
 from drsparse.tasks.vocabularies import BertVocabulary
 from drsparse.training import run_directory
 
@@ -144,7 +144,7 @@ def min_max(vectors: Float[np.ndarray, "tokens width"], bound: float) -> np.ndar
 
 
 @dataclasses.dataclass(frozen=True)
-class DistilledEmbedding(Settings, Start):
+class DistilledEmbedding(Settings, Initialiser):
     """Initialises the embedding with distilled vectors. A token without one stays random.
 
     Attributes:

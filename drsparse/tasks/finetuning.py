@@ -16,7 +16,7 @@ from drsparse.scratch import scratch_folder
 from drsparse.tasks.configuration import configure
 from drsparse.tasks.evaluation import predict
 from drsparse.tasks.export import export
-from drsparse.tasks.lexical.starts import FromModel
+from drsparse.tasks.lexical.initialisers import FromModel
 from drsparse.text.documents import Reading
 from drsparse.text.language import sole_language
 from drsparse.training.config import records
@@ -29,10 +29,6 @@ _EVALUATIONS = 4
 _GENERAL = "bank/constructions"
 _OWN_SHARE = 1 / 3
 _TEXTS_AT_ONCE = 30
-# In so few steps the encoder, at its low rate, would hardly move. Freezing it and all that feeds
-# it spares its backward pass, which is half of a step.
-_SHORT_RUN = 40
-_ENCODER = ("encoder", "tagger/clues", "tagger/clues_in")
 
 
 def finetune(
@@ -54,8 +50,7 @@ def finetune(
         output: A new or empty folder.
         dev: Such a file too. The weights that score best on it are kept.
         model: The lexical model to start from, if not the bundled one.
-        steps: How long to train, if not for about ten passes over the examples. A run of at most
-            40 steps leaves the encoder as it is.
+        steps: How long to train, if not for about ten passes over the examples.
         reading: The files' layout and columns, where they do not show them.
         replay: Whether the bundled model's own examples are mixed in, so that it does not forget.
     """
@@ -79,8 +74,6 @@ def finetune(
             "EVAL_PERIOD": -(-steps // _EVALUATIONS) if dev else steps,
             "Trainer.eval_split": "dev" if dev else "train",
         }
-        if steps <= _SHORT_RUN:
-            settings |= {"Trainer.frozen": _ENCODER, "Optimizer.rate_scales": {}}
         if general and replay:
             settings |= _replay_settings(general, words)
         bindings = [f"{name}={value!r}" for name, value in settings.items()]

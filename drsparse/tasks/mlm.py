@@ -28,8 +28,8 @@ from drsparse.tasks import masking
 from drsparse.tasks.codecs import learn_codec
 from drsparse.tasks.corpus_task import CorpusTask
 from drsparse.tasks.evaluation import gold_term
+from drsparse.tasks.initialisers import bert_initial_weights
 from drsparse.tasks.masking import KINDS, Masking
-from drsparse.tasks.starts import bert_start
 from drsparse.tasks.vocabularies import VocabularySource
 from drsparse.training import hosts
 from drsparse.training.task import Measures, means
@@ -144,7 +144,7 @@ class MlmTask(CorpusTask[Mlm]):
         if not self.pretrained_model:
             return {}
         vocabulary = prepared.codec.vocabulary
-        return bert_start(self.pretrained_model, self.network, vocabulary, with_head=True)
+        return bert_initial_weights(self.pretrained_model, self.network, vocabulary, with_head=True)
 
     def loss(
         self, prepared: Mlm, params: Any, batch: Mapping[str, Array], key: Array | None

@@ -31,7 +31,7 @@ from drsparse.tasks.codecs import learn_codec, learn_codec_of_pairs
 from drsparse.tasks.constituent_swaps import ConstituentSwapper
 from drsparse.tasks.corpus_task import CorpusTask
 from drsparse.tasks.evaluation import metrics, predict
-from drsparse.tasks.starts import Start
+from drsparse.tasks.initialisers import Initialiser
 from drsparse.tasks.vocabularies import VocabularySource
 from drsparse.training.task import Measures
 
@@ -59,7 +59,7 @@ class Seq2SeqTask(CorpusTask[Seq2SeqParser]):
     codec: CodecConfig = dataclasses.field(default_factory=CodecConfig)
     search: SearchConfig = dataclasses.field(default_factory=SearchConfig, compare=False)
     pack: bool = True
-    starts: tuple[Start, ...] = ()
+    starts: tuple[Initialiser, ...] = ()
     label_smoothing: Share = 0.0
     z_loss: Magnitude = 0.0
     recombined: Share = 0.0

@@ -14,7 +14,7 @@ from drsparse.models.t5 import EMBEDDING, OUTPUT_EMBEDDING, is_t5x, t5_weights
 from drsparse.parsers.seq2seq.codec import Codec
 from drsparse.parsers.seq2seq.model import Seq2Seq
 from drsparse.settings import Settings
-from drsparse.tasks.starts import Start
+from drsparse.tasks.initialisers import Initialiser
 from drsparse.tasks.vocabularies import T5Vocabulary
 from drsparse.text.vocabulary import T5Pieces
 
@@ -23,7 +23,7 @@ _SILENT = ("shape_embedding", "type_embedding", "pointer_input", "pointer_query"
 
 
 @dataclasses.dataclass(frozen=True)
-class PretrainedT5(Settings, Start):
+class PretrainedT5(Settings, Initialiser):
     """A T5 as the whole network: a name on the hub, a Hugging Face folder or a t5x checkpoint."""
 
     model: str

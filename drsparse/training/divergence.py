@@ -39,7 +39,13 @@ def _named(tree: Any) -> Iterator[tuple[str, Any]]:
 
 def first_non_finite(tree: Any) -> str | None:
     """Returns the path of the first array that holds an infinity or a NaN."""
-    return next((name for name, array in _named(tree) if _kind(array)), None)
+    return next((name for name, array in _named(tree) if not _is_finite(array)), None)
+
+
+def _is_finite(array: Any) -> bool:
+    if jax.default_backend() == "cpu" and jax.process_count() == 1:
+        return bool(np.isfinite(np.asarray(array)).all())  # JAX would compile for each shape.
+    return not _kind(array)
 
 
 def explain(loss: Callable[[Any, Any], Array], params: Any, batch: Mapping[str, Array]) -> str:

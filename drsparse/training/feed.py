@@ -49,6 +49,7 @@ class Feed:
         rows: Which rows of each batch this host's devices hold.
         positions: Where each shard had got to, if the run resumes.
         workers: How many processes read the shards. With none, a thread does.
+        limit: How many batches will be asked for, so that no more are read ahead.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class Feed:
         rows: range,
         positions: list[Position] | None,
         workers: int,
+        limit: int | None = None,
     ) -> None:
         count = len(positions) if positions else shard_count(batch_size)
         size = batch_size // count
@@ -74,6 +76,8 @@ class Feed:
         for group in groups:
             starts = {n: positions[n] if positions else None for n in group.tolist()}
             own: Any = _Shards(source, size, seed, count, starts)
+            if limit is not None:
+                own = grain.experimental.LimitIterDataset(own, max(limit, 1))
             if workers:
                 own = own.mp_prefetch(grain.MultiprocessingOptions(num_workers=1))
             own = grain.experimental.ThreadPrefetchIterDataset(own, prefetch_buffer_size=ahead)

@@ -50,6 +50,7 @@ class Loop:
             settings.partitioning.own_rows(settings.batch_size),
             restored.positions if restored else None,
             settings.input_workers(),
+            settings.train_steps - (int(restored[0].step) if restored else 0),
         )
         stack.callback(self._feed.close)
         self._state = restored.state if restored else self._stepper.first_state()

@@ -1,12 +1,17 @@
 """Writes metrics as JSON Lines and for TensorBoard."""
 
 import json
+import socket
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
+
 from drsparse.errors import DrsparseError
 from drsparse.files import blaming, replacing
-from drsparse.training.tensorboard import EventWriter
 
 FILE, BOARD = "metrics.jsonl", "tensorboard"
 
@@ -28,8 +33,17 @@ class MetricsWriter:
             kept = (line for line, step in zip(lines, steps, strict=True) if step <= start)
             partial.write_bytes(b"".join(line + b"\n" for line in kept))
         self.is_start_scored = steps.count(start) > 1
-        with blaming(folder / BOARD):
-            self._board = EventWriter(folder / BOARD, start + 1)
+        # Not an EventFileWriter, whose thread dies on a full disk and leaves training waiting.
+        with blaming(board := folder / BOARD):
+            board.mkdir(exist_ok=True)
+            name = f"events.out.tfevents.{int(time.time())}.{socket.gethostname()}"
+            self._board = RecordWriter((board / name).open("wb"))
+        self._add_event(0, file_version="brain.Event:2")
+        # This makes TensorBoard drop the later steps of earlier files.
+        self._add_event(start + 1, session_log=SessionLog(status=SessionLog.START))
+
+    def _add_event(self, step: int, **content: object) -> None:
+        self._board.write(Event(wall_time=time.time(), step=step, **content).SerializeToString())
 
     def _step(self, line: bytes, number: int) -> int:
         try:
@@ -42,7 +56,9 @@ class MetricsWriter:
         with blaming(self._path), self._path.open("a", encoding="utf-8") as stream:
             print(json.dumps({"step": step, "split": split, **metrics}), file=stream)
         with blaming(self._path.with_name(BOARD)):
-            self._board.write(step, {f"{split}/{name}": value for name, value in metrics.items()})
+            values = [Summary.Value(tag=f"{split}/{n}", simple_value=v) for n, v in metrics.items()]
+            self._add_event(step, summary=Summary(value=values))
+            self._board.flush()
 
     def close(self) -> None:
         with blaming(self._path.with_name(BOARD)):

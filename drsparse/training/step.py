@@ -55,7 +55,8 @@ class Stepper:
         self._optimizer = optax.with_extra_args_support(optimizer)
         self._microbatches, self._seed, self._frozen = microbatches, seed, frozen
         self._precision = None if precision == "float32" else precision
-        boxed = jax.eval_shape(self._boxed_params)
+        self._random_params = jax.jit(self._boxed_params)  # So that it is traced only once.
+        boxed = jax.eval_shape(self._random_params)
         if not isinstance(boxed, Mapping):
             raise DrsparseError(f"{type(task.task).__name__}.init must return a dictionary")
         state = jax.eval_shape(self._fresh_state, boxed)
@@ -69,19 +70,39 @@ class Stepper:
 
     def first_state(self) -> State:
         """Returns the state at step 0: random weights, overwritten by any pretrained ones."""
-        # On one device, so that the random bits do not depend on the mesh.
-        with jax.default_device(jax.local_devices()[0]):
-            random = jax.device_get(jax.jit(lambda: nn.unbox(self._boxed_params()))())
-        params = traverse_util.flatten_dict(random, sep="/")
-        for path, values in self._task.pretrained().items():
-            params[path] = merged = np.array(params[path])
-            np.copyto(merged[: len(values)], values, where=~np.isnan(values))
+        params = dict(self._task.pretrained())
+        for path, random in self._draw_missing(params).items():
+            merged = np.array(random)
+            if (values := params.get(path)) is not None:
+                np.copyto(merged[: len(values)], values, where=~np.isnan(values))
+            params[path] = merged
         # The optimiser's state comes last, since some keep a copy of the first weights in it.
         placed = jax.device_put(
             traverse_util.unflatten_dict(params, sep="/"), self._shardings.params
         )
         fresh = jax.jit(self._fresh_state, out_shardings=self._shardings, donate_argnums=0)
         return State(*fresh(placed))
+
+    def _draw_missing(self, given: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """Returns random values for the parameters that `given` does not fill, by path.
+
+        The others are left out because compiling their initialisers takes seconds.
+        """
+        shapes = traverse_util.flatten_dict(self.shapes.params, sep="/")
+        filled = {
+            path
+            for path, values in given.items()
+            if (values.shape, values.dtype) == (shapes[path].shape, shapes[path].dtype)
+            and not np.isnan(values).any()
+        }
+
+        def draw() -> dict[str, Array]:
+            params = traverse_util.flatten_dict(nn.unbox(self._random_params()), sep="/")
+            return {path: array for path, array in params.items() if path not in filled}
+
+        # On one device, so that the random bits do not depend on the mesh.
+        with jax.default_device(jax.local_devices()[0]):
+            return dict(jax.device_get(jax.jit(draw)()))
 
     def shard(self, batch: Mapping[str, np.ndarray]) -> dict[str, Array]:
         """Joins each host's batch into one global batch."""

@@ -1,11 +1,9 @@
 import json
 
-import numpy as np
 import pytest
 
 import drsparse
 from drsparse.cli.main import main
-from drsparse.parsers import directory
 from drsparse.tasks import finetuning
 
 pytestmark = pytest.mark.xdist_group("finetune")
@@ -19,14 +17,6 @@ def example(name, thing):
         f'{name} sounded the {thing}.\tmale.n.02 Name "{name}" sound.v.06 Volume + Noisemaker -1 '
         f"Time +1 Theme +2 time.n.08 TPR now {THINGS[thing]}"
     )
-
-
-def encoder_has_moved(model):
-    before, after = (
-        directory.read_weights(folder)["encoder"]["positions"]["embedding"]
-        for folder in (directory.BUNDLED, model)
-    )
-    return not np.array_equal(before, after)
 
 
 @pytest.mark.usefixtures("optimised")
@@ -46,16 +36,12 @@ def test_a_model_learns_new_roles_and_templates_and_keeps_the_old(tmp_path, caps
     assert new.to("sbn") == meaning
     assert "NEGATION <1 time.n.08 EQU now sleep.v.01" in old.to("sbn")
     assert drsparse.load(tmp_path / "model").language == "en"
-    assert not encoder_has_moved(tmp_path / "model")
     assert main(["finetune", *flags]) == 2
     assert "is not empty" in capsys.readouterr().err
 
 
-def test_clauses_can_tune_an_sbn_model_and_a_long_run_tunes_the_encoder(tmp_path, monkeypatch):
-    monkeypatch.setattr(finetuning, "_SHORT_RUN", 1)
-    monkeypatch.setattr(
-        finetuning, "_f1", lambda *_: None
-    )  # The test above scores general English.
+def test_clauses_can_tune_an_sbn_model(tmp_path, monkeypatch):
+    monkeypatch.setattr(finetuning, "_f1", lambda *_: None)  # The test above scores that.
     (file := tmp_path / "mine.clf").write_text(
         '%%% ø Rain fell .\nb1 REF x1\nb1 rain "n.01" x1\nb1 REF e1\nb1 fall "v.01" e1\n'
         "b1 Theme e1 x1\n"
@@ -63,7 +49,6 @@ def test_clauses_can_tune_an_sbn_model_and_a_long_run_tunes_the_encoder(tmp_path
     scores = drsparse.finetune(file, tmp_path / "model", dev=file, steps=2, replay=False)
     assert (scores["split"], scores["ill_formed"]) == ("dev", 0)
     assert scores["f1"] > 0.4
-    assert encoder_has_moved(tmp_path / "model")
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from drsparse.training.utilisation import product_flops
 
 @pytest.mark.parametrize("length", [5, 300])
 def test_causal_attention_in_blocks_is_jaxs_own(length):
-    chance = np.random.default_rng(0)
-    arrays = chance.normal(size=(3, 2, 2, length, 4)).astype(np.float32)
-    bias = chance.normal(size=(1, 2, length, length)).astype(np.float32)
-    segments = np.sort(chance.integers(3, size=(2, length)))
+    rng = np.random.default_rng(0)
+    arrays = rng.normal(size=(3, 2, 2, length, 4)).astype(np.float32)
+    bias = rng.normal(size=(1, 2, length, length)).astype(np.float32)
+    segments = np.sort(rng.integers(3, size=(2, length)))
     mask = np.tril(segments[:, :, None] == segments[:, None])
     theirs = jax.nn.dot_product_attention(*arrays.swapaxes(2, 3), bias, mask[:, None], scale=1)
     ours = jax.jit(attend, static_argnums=5)(*arrays, mask, bias, True)

@@ -34,7 +34,7 @@ def transformers():
 
 
 def parameters(model, weights):
-    """Returns the weights, with ones for the parameters that they leave to chance."""
+    """Returns the weights, with ones for the parameters that they leave random."""
     shapes = nn.unbox(jax.eval_shape(model.init, jax.random.key(0)))
     flat = {
         path: np.ones(x.shape, x.dtype)

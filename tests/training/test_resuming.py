@@ -217,26 +217,17 @@ def test_ctrl_c_waits_for_the_end_of_a_checkpoints_step():
 
 
 def test_tensorboard_gets_each_figure_and_is_told_where_the_run_resumed(tmp_path):
-    from tensorboardX.proto.event_pb2 import Event, SessionLog
-    from tensorboardX.record_writer import RecordWriter
+    from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
     with contextlib.closing(MetricsWriter(tmp_path, 70_000)) as writer:
-        writer.write(70_001, "train", {"loss": 0.5, "a huge one": 1e40})
+        writer.write(70_001, "train", {"loss": 0.5, "huge": 1e40})
     [file] = tmp_path.glob("tensorboard/events.out.tfevents.*")
-    content, events = file.read_bytes(), []
-    with contextlib.closing(RecordWriter(str(tmp_path / "reference"))) as reference:
-        while content:  # A record is a length, a checksum, an event and a checksum.
-            end = 12 + int.from_bytes(content[:8], "little")
-            events.append(Event.FromString(content[12:end]))
-            reference.write(content[12:end])
-            content = content[end + 4 :]
-    assert file.read_bytes() == (tmp_path / "reference").read_bytes()
-    first, start, *figures = events
+    first, start, figures = LegacyEventFileLoader(str(file)).Load()
     assert (first.file_version, first.wall_time) == ("brain.Event:2", pytest.approx(time.time()))
-    assert (start.step, start.session_log.status) == (70_001, SessionLog.START)
-    assert [(e.step, v.tag, v.simple_value) for e in figures for v in e.summary.value] == [
+    assert (start.step, start.session_log.status) == (70_001, start.session_log.START)
+    assert [(figures.step, v.tag, v.simple_value) for v in figures.summary.value] == [
         (70_001, "train/loss", 0.5),
-        (70_001, "train/a_huge_one", math.inf),
+        (70_001, "train/huge", math.inf),
     ]
 
 

@@ -23,6 +23,7 @@ from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, quoted
 from drsparse.logic.clausal.signatures import SBN_BOX_RELATIONS
 from drsparse.logic.sbn.anchors import DISCOURSE, Span, conjoined
 from drsparse.text.tokens import read_words
+from drsparse.text.words import straighten
 
 _TENSES = {"past": "TPR", "present": "EQU", "future": "TSU"}
 TOKEN = re.compile(r'"[^"]*"\S*|\S+')
@@ -80,8 +81,13 @@ class Anchors:
 
     def occurrences(self, word: str) -> list[Span]:
         """Returns where `word` stands as whole words or, if it never does, inside one."""
-        pattern = re.sub("['’]", "['’]", re.escape(word)).replace("_", r"(?:\s+|_)")
-        spans = [found.span(1) for found in re.finditer(f"(?=({pattern}))", self._text)]
+        if word.isalnum():  # Compiling a pattern for every word would be slow.
+            spans, at = [], -1
+            while (at := self._text.find(word, at + 1)) >= 0:
+                spans.append((at, at + len(word)))
+        else:
+            pattern = re.sub("['’]", "['’]", re.escape(word)).replace("_", r"(?:\s+|_)")
+            spans = [found.span(1) for found in re.finditer(f"(?=({pattern}))", self._text)]
         starting = [span for span in spans if span[0] in self._starts]
         return [span for span in starting if span[1] in self._ends] or starting or spans
 
@@ -210,7 +216,7 @@ class _Reader:
 
 def node_key(name: str) -> str:
     """Returns a node's name in a standard form: without `#1`, and with straight apostrophes."""
-    return re.sub(r"#1(?!\d)", "", name).replace("’", "'")
+    return straighten(re.sub(r"#1(?!\d)", "", name))
 
 
 def _clauses(

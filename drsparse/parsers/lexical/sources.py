@@ -50,7 +50,7 @@ def encode(
     is_word[list(itertools.chain.from_iterable(firsts))] = 1
     arrays = {
         "vectors": pieces.vectors([piece for s in sources for piece in s.ids]),
-        "clues": np.array([features for s in sources for features in s.features], np.int32),
+        "features": np.array([features for s in sources for features in s.features], np.int32),
         "is_word": is_word,
     }
     return run_packed(function, "encoder", sizes, arrays), firsts, starts

@@ -67,15 +67,24 @@ class BeamSearch(abc.ABC):
     Args:
         end: The class that ends an output.
         length_penalty: Scores are divided by `((5 + length) / 6) ** length_penalty`.
+        copy_bonus: What a network with coverage gains in log-probability for each new word copied.
     """
 
     FIRST_STAGE = 128  # The cache doubles from this length, so that short outputs stay cheap.
+    KEEPS_ONLY_BEST = False  # Whether beams that cannot win may be dropped before they end.
 
     def __init__(
-        self, network: Transformer, end: int, beams: int, max_length: int, length_penalty: float
+        self,
+        network: Transformer,
+        end: int,
+        beams: int,
+        max_length: int,
+        length_penalty: float,
+        copy_bonus: float = 0.0,
     ) -> None:
         self._network, self._end, self._width = network, end, beams
         self._max_length, self._length_penalty = max_length, length_penalty
+        self._copy_bonus = copy_bonus
         self._start_compiled = OnDevices(self._start)
         self._run_compiled = OnDevices(self._run, static=["length"])
 
@@ -176,8 +185,8 @@ class BeamSearch(abc.ABC):
         )
         totals = beams.log_probability[..., None] + self._log_probabilities(logits, batch, beams)
         lengths = beams.length + ~beams.finished
-        penalty = ((5 + lengths) / 6) ** self._length_penalty
-        _, best = jax.lax.top_k((totals / penalty[..., None]).reshape(rows, -1), width)
+        scores = totals / self._penalty(lengths)[..., None]
+        _, best = jax.lax.top_k(scores.reshape(rows, -1), width)
         parents, chosen = jnp.divmod(best, totals.shape[-1])
         classes, ancestors, lengths, finished, position, copied_at = jax.tree.map(
             lambda array: array[jnp.arange(rows)[:, None], parents],
@@ -185,6 +194,10 @@ class BeamSearch(abc.ABC):
         )
         log_probability = jnp.take_along_axis(totals.reshape(rows, -1), best, axis=1)
         finished |= (chosen == self._end) | jnp.isneginf(log_probability)
+        if self.KEEPS_ONLY_BEST:
+            is_hopeless = self._hopeless(log_probability, lengths, finished)
+            log_probability = jnp.where(is_hopeless, -jnp.inf, log_probability)
+            finished |= is_hopeless
         advance = jax.vmap(jax.vmap(lambda p, c: self._advanced(p, c, step + 1)))
         position = advance(position, jnp.where(finished, 0, chosen))
         classes = classes.at[:, :, step].set(chosen)
@@ -204,6 +217,18 @@ class BeamSearch(abc.ABC):
             copied_at,
         )
 
+    def _penalty(self, lengths: Array) -> Array:
+        return ((5 + lengths) / 6) ** self._length_penalty
+
+    def _hopeless(self, log_probability: Array, lengths: Array, finished: Array) -> Array:
+        """Returns the open beams that would trail a finished one even after as many free steps.
+
+        Such a beam has usually fallen into a loop, and would hold up its whole batch.
+        """
+        scores = jnp.where(finished, log_probability / self._penalty(lengths), -jnp.inf)
+        best = scores.max(axis=1, keepdims=True)
+        return ~finished & (log_probability / self._penalty(2 * lengths) < best)
+
     def _log_probabilities(self, logits: Array, batch: Batch, beams: _Beams) -> Array:
         """Returns the log-probability of each next class. A finished beam is padded, at no cost."""
         left = self._max_length - beams.step
@@ -211,5 +236,8 @@ class BeamSearch(abc.ABC):
         # Bounded, so that not even broken weights can make a forbidden class the best.
         logits = jnp.clip(jnp.nan_to_num(logits), -_LOGIT_BOUND, _LOGIT_BOUND)
         scores = jnp.where(allowed, self._normalised(logits, allowed), -jnp.inf)
+        if beams.copied_at is not None:
+            is_new = (beams.copied_at == 0).repeat(self._network.sizes.forms, axis=-1)
+            scores = scores.at[..., -is_new.shape[-1] :].add(self._copy_bonus * is_new)
         padding = jnp.where(jnp.arange(logits.shape[-1]) == 0, 0, -jnp.inf)
         return jnp.where(beams.finished[..., None], padding, scores)

@@ -22,7 +22,7 @@ _CANDIDATES = 3 * WINDOW
 NODE_ARRAYS = ("items", "words", "pieces", "parents", "targets", "labels")
 FILLER_ARRAYS = ("slots", "nodes", "right", "features", "glosses", "overlaps")
 LENGTHS = {
-    **{f"encoder_{name}": WINDOW for name in ("templates", "shown", "vectors", "clues")},
+    **{f"encoder_{name}": WINDOW for name in ("templates", "shown", "vectors", "features")},
     **{f"node_{name}": WINDOW for name in NODE_ARRAYS},
     **{f"filler_{name}": _CANDIDATES for name in FILLER_ARRAYS},
 }
@@ -111,7 +111,7 @@ def tagger_features(
         "encoder_templates": by_piece,
         "encoder_shown": by_piece * (rng.random(len(by_piece)) < rng.uniform(0.3, 0.8)),
         "encoder_vectors": vectors,
-        "encoder_clues": np.array(source.features, np.int32),
+        "encoder_features": np.array(source.features, np.int32),
     }
 
 

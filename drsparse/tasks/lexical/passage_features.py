@@ -21,7 +21,7 @@ from drsparse.text.function_words import FUNCTION_WORDS, PRONOUNS
 MAX_HEADS = 3  # Of one word, in enhanced dependencies.
 _CANDIDATES, _ANAPHORS = 3 * ROW, 24
 _SIDES = {
-    "encoder": ("templates", "shown", "vectors", "clues", "words", "heads", "tags"),
+    "encoder": ("templates", "shown", "vectors", "features", "words", "heads", "tags"),
     "node": features.NODE_ARRAYS,
     "filler": features.FILLER_ARRAYS,
 }

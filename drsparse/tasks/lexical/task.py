@@ -31,11 +31,11 @@ from drsparse.tasks.corpus_task import CorpusTask, read_examples, write_examples
 from drsparse.tasks.evaluation import metrics, predict
 from drsparse.tasks.lexical import examples, mixture, passage_features
 from drsparse.tasks.lexical.features import LENGTHS, Noise, featurise
+from drsparse.tasks.lexical.initialisers import LexicalInitialiser
 from drsparse.tasks.lexical.loss import loss
 from drsparse.tasks.lexical.passages import Passage
 from drsparse.tasks.lexical.phrases import PhraseFinder
 from drsparse.tasks.lexical.recombination import Recombiner
-from drsparse.tasks.lexical.starts import LexicalInitialiser
 from drsparse.training.task import Measures
 
 _FEWEST = 256  # Examples in an epoch. Grain takes 65,536 / n rounds to shuffle one of n.

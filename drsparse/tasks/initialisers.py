@@ -15,7 +15,7 @@ from drsparse.tasks.vocabularies import BertVocabulary
 from drsparse.text.vocabulary import Vocabulary
 
 
-class Start(abc.ABC):
+class Initialiser(abc.ABC):
     @abc.abstractmethod
     def weights(self, model: Seq2Seq) -> Mapping[str, np.ndarray]:
         """Returns values for parameters, by path, or raises if they do not fit the model.
@@ -25,7 +25,7 @@ class Start(abc.ABC):
 
 
 @dataclasses.dataclass(frozen=True)
-class PretrainedEncoder(Settings, Start):
+class PretrainedEncoder(Settings, Initialiser):
     """A BERT, by its name on the hub or its folder, as the encoder and the embedding."""
 
     model: str
@@ -36,10 +36,10 @@ class PretrainedEncoder(Settings, Start):
             raise DrsparseError(
                 f"to fit {self.model}, set TransformerConfig.embedding_width = {width}"
             )
-        return bert_start(self.model, config.encoder, model.codec.vocabulary)
+        return bert_initial_weights(self.model, config.encoder, model.codec.vocabulary)
 
 
-def bert_start(
+def bert_initial_weights(
     model: str, config: StackConfig, vocabulary: Vocabulary, with_head: bool = False
 ) -> dict[str, np.ndarray]:
     """Returns a BERT's weights, for a network whose symbols are in BERT's unused slots."""
