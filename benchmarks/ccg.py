@@ -16,6 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from machine import announce_cpu
+
 import drsparse
 from drsparse.ccg import formats
 from drsparse.ccg.composition import compose
@@ -114,6 +116,7 @@ def main() -> None:
     source.add_argument("--gmb", type=Path, help="the archive or folder of a release")
     options.add_argument("--tfds_data_dir")
     arguments = options.parse_args()
+    announce_cpu()
     if arguments.gmb:
         parts = [recomposed(arguments.gmb)]
     else:

@@ -17,6 +17,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from machine import announce_cpu
+
 import drsparse
 from drsparse.formats.boxer.gmb_xml import parse_xml
 from drsparse.inference.options import SAME, WORDNET
@@ -114,6 +116,7 @@ def main() -> None:
     flags.add_argument("--ablations", action="store_true", help="try each other setting too")
     flags.add_argument("--json", action="store_true")
     arguments = flags.parse_args()
+    announce_cpu()
     parser = drsparse.load(arguments.model)
     # Compiles the parser, on none of the sets' sentences.
     warm_up = [("It rained.", f"It rained {n} times.") for n in range(200)]

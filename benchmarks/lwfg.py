@@ -19,6 +19,7 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
+from machine import announce_cpu
 from random_grammars import RandomGrammar, phrases
 
 from drsparse import lwfg
@@ -167,6 +168,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=5, metavar="N", help="non-terminals in each")
     parser.add_argument("--terms", type=int, default=5000, metavar="N", help="definitions to time")
     arguments = parser.parse_args()
+    announce_cpu()
     if arguments.data:
         accuracy(arguments.data)
     recovery(arguments.random, arguments.size)

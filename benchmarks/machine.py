@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,11 @@ def describe_cpu() -> str:
     name = next(iter(re.findall(r"model name\s*: (.*)", facts)), platform.processor())
     bfloat16 = "with" if "avx512_bf16" in facts else "without"
     return f"{name}, {os.cpu_count()} cores, {bfloat16} bfloat16"
+
+
+def announce_cpu() -> None:
+    """Names the CPU on standard error, so that what the benchmark prints stays as it is."""
+    print(describe_cpu(), file=sys.stderr)
 
 
 def show(figures: Mapping[str, Any], as_json: bool) -> None:

@@ -17,6 +17,8 @@ import time
 import timeit
 from typing import NamedTuple
 
+from machine import announce_cpu
+
 import drsparse
 from drsparse import formats
 from drsparse.files import read_text
@@ -82,6 +84,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth meaning")
     parser.add_argument("--notations", nargs="+", default=sorted(set(READABLE) - {"xml-1.0"}))
     arguments = parser.parse_args()
+    announce_cpu()
     for notation in arguments.notations if arguments.start_up else ():
         print(f"convert --to {notation:14}{start_up(notation):.3f} s")
     for path in arguments.files:

@@ -25,6 +25,7 @@ from pathlib import Path
 from typing import Any
 
 import smatch
+from machine import announce_cpu
 
 import drsparse
 from drsparse.formats import read_file
@@ -146,6 +147,7 @@ def main() -> None:
     parser.add_argument("--pair", type=Path, nargs=2, action="append", metavar=("PRED", "GOLD"))
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
+    announce_cpu()
     graph_files = arguments.pair or []
     clause_files: list[tuple[Path, Path]] = []
     if arguments.data and not arguments.pair:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from machine import announce_cpu
 from nltk.translate.bleu_score import corpus_bleu
 
 from drsparse import ulf
@@ -119,6 +120,7 @@ def main() -> None:
     parser.add_argument("--model", help="a trained seq2seq model, to measure as well")
     parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
+    announce_cpu()
     for name in arguments.only:
         PARTS[name](arguments.folder)
     if arguments.model:

@@ -21,6 +21,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from benchmarks.machine import announce_cpu
+
 _ROOT = Path(__file__).resolve().parents[2]
 _MODULES = [
     module.name
@@ -100,6 +102,8 @@ def main() -> None:
     options.add_argument("--child", nargs="*", type=int, help=argparse.SUPPRESS)
     arguments = options.parse_args()
     data = arguments.data.resolve()
+    if arguments.child is None:
+        announce_cpu()
     for module in arguments.modules:
         if arguments.child is None:
             _table(data, module, arguments.only, "cpu" if arguments.cpu else "wall")

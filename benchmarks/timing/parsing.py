@@ -16,6 +16,15 @@ def _parse_command(data: Path, size: int) -> Job:
     return ["parse", "-i", lines_file("texts.txt", _sentences(data, size)), "--to", "sbn"]
 
 
+def _table_command(data: Path, size: int) -> Job:
+    rows = (f'{number},"{text}"' for number, text in enumerate(_sentences(data, size)))
+    return ["parse", "-i", lines_file("texts.csv", ["id,text", *rows]), "--to", "csv"]
+
+
+def _ccg_command(data: Path, size: int) -> Job:
+    return ["parse", "-i", lines_file("texts.txt", _sentences(data, size)), "--model", "ccg"]
+
+
 def _parse(data: Path, size: int) -> Job:
     return lambda: drsparse.load().parse(_sentences(data, size))
 
@@ -38,6 +47,8 @@ def _finetune(data: Path, size: int) -> Job:
 CASES = [
     Case("drsparse parse", "sentences", 1, 1000, _parse_command),
     Case("drsparse parse (one document)", "sentences", 5, 1000, _document),
+    Case("drsparse parse (CSV to CSV)", "sentences", 1, 1000, _table_command),
+    Case("drsparse parse --model ccg", "sentences", 1, 1000, _ccg_command),
     Case("drsparse.load().parse", "sentences", 1, 1000, _parse),
     Case("drsparse finetune --steps 20", "examples", 10, 1000, _finetune_command),
     Case("drsparse.finetune(steps=20)", "examples", 10, 1000, _finetune),

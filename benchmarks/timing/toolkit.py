@@ -88,6 +88,10 @@ def _convert(data: Path, size: int) -> Job:
     return functools.partial(drsparse.convert, "\n".join(_silver(data, size)), "penman")
 
 
+def _table(data: Path, size: int) -> Job:
+    return functools.partial(drsparse.table, drsparse.read(_file(data, size)))
+
+
 def _score(data: Path, size: int) -> Job:
     return functools.partial(drsparse.score, *_graphs(data, size))
 
@@ -96,6 +100,7 @@ CASES = [
     _command("convert --to clf", _file, 1000),
     _command("convert --to box", _file, 1000),
     _command("convert --to fol", _file, 1000),
+    _command("convert --to csv", _file, 1000),
     _command("convert --to svg", _file, 100),
     _command("convert --to fol (one meaning)", _one, 200),
     _command("convert --to svg-graph (one meaning)", _one, 200),
@@ -110,5 +115,6 @@ CASES = [
     Case("drsparse.read_one", "sentences", 1, 1000, _read_one),
     Case("drsparse.write", "meanings", 10, 1000, _write),
     Case("drsparse.convert", "meanings", 10, 1000, _convert),
+    Case("drsparse.table", "meanings", 10, 1000, _table),
     Case("drsparse.score", "meanings", 10, 1000, _score),
 ]
