@@ -68,7 +68,7 @@ class Settings(NamedTuple):
 
 
 class Machine:
-    """The agent's clock, disk and job."""
+    """The agent's access to its host: the clock, the disk and the job's process."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -100,7 +100,7 @@ class Machine:
             self._job.kill() if at_once else self._job.terminate()
 
     def wait(self, seconds: float) -> None:
-        """Sleeps, but no longer than a job that is running lasts."""
+        """Sleeps for `seconds`, or until the running job ends if that is sooner."""
         if self._job and self._job.returncode is None:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._job.wait(seconds)

@@ -48,7 +48,10 @@ _ADVICE = (
 
 
 def run(*words: str, given: str | None = None, seconds: float | None = None) -> str:
-    """Returns what `gcloud` prints. No shell reads the words."""
+    """Runs `gcloud` with the arguments `words`, without a shell, and returns what it prints.
+
+    `given` is its standard input, and `seconds` its time limit.
+    """
     try:
         done = subprocess.run(
             ["gcloud", *words],

@@ -160,7 +160,7 @@ def _whole(file: str, flags: Flags) -> str:
 def _sweep(
     flags: Flags, accelerator: Accelerator, checker: _Checker, configs: dict[str, str]
 ) -> list[str]:
-    """Returns a sweep's own words, and adds its files to `configs`."""
+    """Returns the command-line arguments that run a sweep, and adds its files to `configs`."""
     if accelerator.hosts > 1:
         raise DrsparseError(
             f"{accelerator.name} has {accelerator.hosts} hosts, and a sweep's jobs each run on "

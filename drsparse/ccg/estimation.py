@@ -128,7 +128,7 @@ class Objective:
             raise DrsparseError("the grammar has none of the derivations to train on")
 
     def _chart(self, tagging: Tagging, gold: Derivation) -> tuple[Chart, list[str]] | None:
-        """Returns an example's chart and words, and adds its gold derivation to the counts.
+        """Returns a training sentence's chart and words, and counts its gold derivation's features.
 
         It returns `None` if the chart does not contain that derivation.
         """
@@ -147,7 +147,7 @@ class Objective:
         return chart, [word.lower() for word in tagging.words]
 
     def __call__(self, weights: Weights) -> tuple[float, Weights]:
-        """Returns the loss and its gradient."""
+        """Returns the negative log-likelihood, with the prior, at `weights`, and its gradient."""
         normalisers, expected = self._forests.expect(weights)
         prior = weights / self.sigma**2
         loss = normalisers.sum() - self._gold_score - self._counts @ weights + prior @ weights / 2

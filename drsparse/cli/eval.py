@@ -78,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not corpus or corpus.name != name:
         corpus = Corpus(name, getattr(corpus, "data_dir", arguments.tfds_data_dir))
     if isinstance(corpus, Corpus):
-        hosts.on_leader(lambda: corpus.splits)  # Which builds an embedded corpus, once.
+        hosts.on_leader(lambda: corpus.splits)  # Which builds a bundled corpus, once.
     entries = corpus.entries(arguments.split)
     if arguments.skip_long:
         from drsparse.tasks.seq2seq import fitting

@@ -96,7 +96,7 @@ def _is_same(one: str, other: str) -> bool:
 
 
 def _is_standard_input(output: str) -> bool:
-    """Whether the shell was told `< FILE`."""
+    """Whether `output` is the file that standard input reads, as after `< FILE` in a shell."""
     with contextlib.suppress(OSError, ValueError, AttributeError):
         return os.path.samestat(os.fstat(sys.stdin.fileno()), _resolved(output).stat())
     return False

@@ -86,7 +86,7 @@ class Tally:
         _log.warning("%s", DrsparseError(f"skipped: {cause}", path=path, line=line))
 
     def report(self) -> int:
-        """Prints the counts, and returns the exit status."""
+        """Logs how many inputs had each kind of trouble, and returns the exit status."""
         for kind, count in self.counts.items() if self.total > 1 else ():
             _log.warning("%s", f"{kind}: {count:,} of {self.total:,} {self._unit}s")
         return self.status

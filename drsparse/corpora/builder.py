@@ -16,7 +16,13 @@ Example: TypeAlias = dict[str, Any]
 
 
 class Builder(tfds.core.GeneratorBasedBuilder, skip_registration=True):  # type: ignore[call-arg]
-    """Writes ArrayRecord files, from `source` if it is given and from a download otherwise."""
+    """Writes ArrayRecord files, from `source` if it is given and from a download otherwise.
+
+    A subclass sets `VERSION` and `BUILDER_CONFIGS`, and writes `url`, `_features` and
+    `_split_generators`. The last gets its files from `_fetch`, records the `release` in the
+    metadata, and passes each split through `_generate_examples`. If an example holds more than
+    an `id`, a text and a meaning, the subclass writes `_hashed_bytes` too.
+    """
 
     DEFAULT_SOURCE: ClassVar[Path | None] = None
     CREDIT: ClassVar[dict[str, str]] = {}  # TFDS's `homepage` and `citation`.

@@ -94,10 +94,11 @@ def pack_rows(
     seed: int = 0,
     bins: int = _PACKING_BINS,
 ) -> grain.IterDataset[Arrays]:
-    """Fits examples into padded rows.
+    """Fits examples into padded rows: several to a row with `pack`, and otherwise one.
 
     Features with one prefix, such as `encoder_`, must have one length in each example. Each such
     group gains `encoder_segment_ids`, from 1, and `encoder_positions`, from 0 in each example.
+    `bins` rows are filled at a time, and `seed` decides the order in which they are given out.
     """
     leaders = {name.partition("_")[0]: name for name in reversed(list(lengths))}
 

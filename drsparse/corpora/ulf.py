@@ -45,7 +45,11 @@ def _examples(records: list[Record]) -> Iterator[tuple[int, Example]]:
 
 
 def read_splits(source: Path) -> dict[str, list[Record]]:
-    """Reads a folder that has a file for each split, or splits one file as its authors did."""
+    """Returns the train, dev and test records of the ULF corpus.
+
+    `source` is a folder with a JSON file for each split, or the whole corpus in one file, which is
+    then split as its authors split it.
+    """
     if source.is_dir():
         files = {name: source / f"{name}.json" for name in _SPLITS}
         splits = {name: read_records(file) for name, file in files.items() if file.is_file()}

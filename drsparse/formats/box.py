@@ -48,7 +48,7 @@ _BORDERS = {border.top[0]: border for border in (_SINGLE, _DOUBLE)}
 
 
 class _Block(NamedTuple):
-    """Lines of one width."""
+    """A rectangle of text from which a box is drawn: lines that all have one width."""
 
     lines: list[str]
     width: int

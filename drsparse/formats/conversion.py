@@ -110,7 +110,10 @@ def write(
     path: str | os.PathLike[str],
     notation: str | None = None,
 ) -> None:
-    """Writes a file, and gives a `LossWarning` for each thing that it cannot keep."""
+    """Writes meanings to a file, with a `LossWarning` for each thing that the notation loses.
+
+    Without a `notation`, the file's extension decides.
+    """
     name = target_notation(notation, path).name
     with writing(path) as stream:
         _warn(convert_entries(map(to_entry, meanings), name, stream))

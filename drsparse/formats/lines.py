@@ -105,7 +105,7 @@ def one_line(text: str) -> str:
 
 
 def format_line(entry: Entry, write: Callable[[Meaning], str]) -> str:
-    """Returns the line that `read_lines` reads `entry` from."""
+    """Returns an entry as one line: any id and text, then the meaning, with tabs between them."""
     meaning = "" if entry.meaning == Clauses() else write(entry.meaning)
     text = one_line(entry.text) if entry.text and entry.text.strip() else None
     if entry.id and entry.id.strip():

@@ -102,6 +102,7 @@ NOTATIONS = {
         Notation("svg-tree", "pictures.tree", "", shows="term"),
     )
 }
+# Those that hold SBN's graphs, which are scored with Smatch.
 GRAPH_NOTATIONS = ("sbn", "sbn-multiline", "penman")
 # Those that have no way to mark a presupposition, and so put each where it is true.
 RESOLVING_NOTATIONS = (*GRAPH_NOTATIONS, "nltk", "fol", "tptp", "smtlib")

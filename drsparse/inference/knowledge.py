@@ -1,4 +1,7 @@
-"""The second step of a proof: axioms for one problem's words, and for the things it mentions."""
+"""The axioms that a proof may assume, about one problem's words and the things that it mentions.
+
+They are made after the texts are translated, and before the prover is asked.
+"""
 
 import functools
 import itertools
@@ -51,7 +54,10 @@ def gather(texts: Texts, level: str) -> list[Axiom]:
 
 
 def rule(reason: str, *formulas: Formula) -> Axiom:
-    """Returns the axiom that all but the last of `formulas` imply the last, for any arguments."""
+    """Returns the axiom that all but the last of `formulas` imply the last, for any arguments.
+
+    `reason` is the label that a proof prints beside it, such as `hypernym`.
+    """
     condition = first_order.all_of(formulas[:-1])
     variables = tuple(dict.fromkeys(name for atom in atoms(condition) for name in atom.arguments))
     body = Connective("implies", (condition, formulas[-1]))

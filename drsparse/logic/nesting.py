@@ -102,7 +102,7 @@ class _Nester:
         self._unused_boxes = fresh_names("b", meaning)
 
     def term(self) -> Term:
-        """Returns the whole term.
+        """Returns the term that the clauses stand for.
 
         Flattening drops λs, so one is put back for each λ-variable that the clauses use.
         """
@@ -136,7 +136,10 @@ class _Nester:
         return self.labels[box]
 
     def _box(self, box: str, depth: int, *, labelled: bool = False) -> Term:
-        """Returns a box together with those that continue it."""
+        """Returns the term of a box, as an SDRS if discourse relations continue it with others.
+
+        `labelled` says that the caller gives the box its label.
+        """
         links = self._outline.continuations(box)
         if not links:
             if box in self._outline.shared and not labelled:

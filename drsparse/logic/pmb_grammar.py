@@ -65,7 +65,11 @@ def relation_predicate(symbol: str) -> str:
 
 
 def _extended(name: str, *productions: Production, sorts: str = "") -> Category:
-    """Returns a category of `DRS_GRAMMAR` in which `productions` replace their namesakes."""
+    """Returns a copy of the category `name` of `DRS_GRAMMAR`, with `productions` added.
+
+    Each replaces any production with the same operator. `sorts` are further sorts of variable that
+    may stand for the category.
+    """
     category = DRS_GRAMMAR.categories[name]
     by_operator = {rule.operator: rule for rule in (*category.productions, *productions)}
     return Category(tuple(by_operator.values()), category.sorts + sorts)

@@ -106,7 +106,10 @@ class _Resolver:
         self.bound: _Binding = {}
 
     def reading(self, term: Term) -> Term | None:
-        """Returns `None` if a trigger has too few options."""
+        """Returns `term` with each presupposition resolved by the option that was chosen for it.
+
+        It returns `None` if a trigger has too few options.
+        """
         tree = self._slot(term, None)
         for kind, presupposed, host in self._triggers:
             choice = self._choices[self.settled] if self.settled < len(self._choices) else 0

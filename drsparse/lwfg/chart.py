@@ -15,7 +15,7 @@ Compose = Callable[[Rule, tuple[Molecule, ...]], Molecule | None]
 
 
 class Seed(NamedTuple):
-    """A lexical entry over a span."""
+    """A lexical entry with the span of words that it covers. A chart starts from these."""
 
     start: int
     end: int

@@ -48,7 +48,7 @@ def learn(
     ontology: File | Ontology | None = None,
     selected: Collection[str] = SELECTED,
 ) -> Grammar:
-    """Learns a grammar. Each input is a file, or what its reader returns.
+    """Learns an LWFG from a few examples. Each input is a file, or what its reader returns.
 
     Args:
         lexicon: the words and their molecules.

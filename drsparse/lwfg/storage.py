@@ -55,7 +55,7 @@ class Phrase(NamedTuple):
 
 
 def example_file(name: str) -> Path:
-    """Returns a file of the embedded example, such as its `lexicon` or its `definitions`."""
+    """Returns a file of the bundled example, such as its `lexicon` or its `definitions`."""
     return shipped("data") / "lwfg" / f"{name}.txt"
 
 
@@ -84,7 +84,7 @@ def read_ontology(path: File) -> Ontology:
 
 
 def load(path: File | None = None, ontology: File | None = None) -> Grammar:
-    """Reads a saved grammar, by default the embedded one, with another `ontology` if given."""
+    """Reads a saved LWFG, by default the bundled example, with another `ontology` if given."""
     path = example_file("grammar") if path is None else path
     title, *lines = read_lines(path) or [Line("", display_name(path))]
     with title.blamed():

@@ -22,7 +22,10 @@ class Terminology:
     """
 
     def __init__(self, grammar: Grammar, statement: str = "s", question: str = "q") -> None:
-        """`statement` and `question` are the grammar's categories for the two."""
+        """Starts an empty knowledge base.
+
+        `statement` and `question` are the grammar's categories for those two kinds of sentence.
+        """
         self.text: list[str] = []
         self._grammar = grammar
         self._statement, self._question = statement, question

@@ -61,7 +61,10 @@ def _both(ours: Sequence[str | None], theirs: Sequence[str | None]) -> list[Pair
 
 
 def _moved(differing: list[Pair], key: Callable[[str], str]) -> list[Pair]:
-    """Returns the pairs in which a text or id stands at another position of the other file."""
+    """Returns the pairs in which a text or id stands at another position of the other file.
+
+    Such pairs show that the two files are in different orders. `key` normalises each text or id.
+    """
     keys = [(key(ours), key(theirs)) for _, ours, theirs in differing]
     shared = {ours for ours, _ in keys} & {theirs for _, theirs in keys} - {""}
     return [pair for pair, own in zip(differing, keys, strict=True) if shared.intersection(own)]

@@ -44,7 +44,7 @@ class Columns(NamedTuple):
 
 
 class Record(NamedTuple):
-    """One row or object.
+    """One row of a user's table, or one object of their JSON, with the columns that were asked for.
 
     Attributes:
         texts: The wanted columns' values. They are empty if there is a `fault`.
@@ -76,6 +76,6 @@ def _plain(name: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    """Returns the first names in quotes, for a message."""
+    """Returns some names in quotes, for a message. A long list is cut short."""
     shown = [repr(name[:30]) for name in names[:12]] + ["..."] * (len(names) > 12)
     return ", ".join(shown) or "nothing"

@@ -30,7 +30,7 @@ _ROWS_AHEAD = 256  # A shard packs in bursts, and this covers the wait for one.
 
 
 class _Part(NamedTuple):
-    """One shard's rows of a batch, and its position after them."""
+    """One shard's rows of a batch, and how far the shard has been read after them."""
 
     shard: int
     position: Position

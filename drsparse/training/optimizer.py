@@ -37,7 +37,7 @@ class BaseOptimizer(abc.ABC):
     def build(self, total_steps: int) -> optax.GradientTransformation: ...
 
     def describe(self, total_steps: int) -> dict[str, str]:
-        """Returns its part of a run's identity."""
+        """Returns the optimiser's settings as text, as part of what identifies a run."""
         return identity.describe({"optimizer": self})
 
 
@@ -94,7 +94,10 @@ class Optimizer(Settings, BaseOptimizer):
         return rate
 
     def describe(self, total_steps: int) -> dict[str, str]:
-        """A schedule is known by its peak, and by its rates at steps 1, 10, 100 and so on."""
+        """Returns the optimiser's settings as text, as part of what identifies a run.
+
+        A schedule is known by its peak, and by its rates at steps 1, 10, 100 and so on.
+        """
         described = super().describe(total_steps)
         if self.schedule:
             rates = jax.vmap(lambda step: self.rate(step, total_steps))

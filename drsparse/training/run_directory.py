@@ -63,7 +63,7 @@ def kept_identity(location: str, record: bytes, ours: Mapping[str, str]) -> _Rec
 
 
 class Run:
-    """A run's files.
+    """The files of a training run in its MODEL_DIR, on a disk or in a bucket.
 
     Attributes:
         folder: Where this process reads and writes all but the checkpoints. It is a private copy

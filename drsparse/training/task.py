@@ -94,7 +94,7 @@ class Task(abc.ABC, Generic[Prepared]):
 
     @abc.abstractmethod
     def saved_facts(self, folder: Path) -> dict[str, Any]:
-        """Returns the facts of the last `save`, or none."""
+        """Returns the `facts` that `save` last stored with the weights, or an empty dictionary."""
 
 
 @dataclasses.dataclass(frozen=True)

@@ -28,7 +28,7 @@ MOST_SECONDS = 60  # How long the page waits for an answer. A first parse has to
 
 
 class Request(msgspec.Struct):
-    """What the page sends.
+    """What the live page sends to the server: a text to parse, and how to show its meaning.
 
     Attributes:
         corrections: The SBN that the user typed, under the text of its sentence.

@@ -74,7 +74,7 @@ def losses(records: Iterable[Record], notation: str) -> list[str]:
 def write(
     records: Iterable[Record], notation: str, stream: TextIO, continues: bool = False
 ) -> None:
-    """Writes the records to `stream` as a whole file.
+    """Writes CCG derivations to `stream` as a whole file in `notation`.
 
     With `continues`, the stream already holds the start of the file. A picture cannot be continued.
     """

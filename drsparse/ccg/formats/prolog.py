@@ -59,7 +59,7 @@ _WAITING = (("", "lf"),)  # The tags of a leaf that has only its number, until i
 
 
 def read(text: str) -> Iterator[Record]:
-    """Yields a record for each `ccg` fact, in any of the styles."""
+    """Yields a derivation for each `ccg` fact of a Prolog file, in any of its styles."""
     builder, name, root, place = Builder(), None, None, 0
     sentence, has_numbered_leaves = _Sentence(), "lf(" in text
     try:
@@ -91,7 +91,10 @@ def read(text: str) -> Iterator[Record]:
 
 @dataclasses.dataclass
 class _Sentence:
-    """A derivation and the facts `w` after it. C&C gives a failed parse those facts alone."""
+    """One sentence of a Prolog file as it is read: its derivation, and its words' `w` facts.
+
+    C&C gives a failed parse those facts alone.
+    """
 
     id: str | None = None
     root: Derivation | None = None

@@ -35,7 +35,7 @@ class Sense(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A pronoun, and for some names whether it refers to them."""
+    """A pronoun's span, and those of candidate names, each with whether it is the antecedent."""
 
     pronoun: Span
     names: list[tuple[Span, bool]]

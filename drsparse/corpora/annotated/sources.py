@@ -19,7 +19,7 @@ _SPLITS = {"development": "train", "validation": "dev"}  # As GAP names them.
 
 
 class Source(NamedTuple):
-    """A corpus as released.
+    """Where an annotated corpus is published, and how to find and read its files.
 
     Attributes:
         files: Finds the path of each file, and names its `split`. Test sets are never read.

@@ -106,7 +106,7 @@ def _row(
 
 
 def _arcs(arcs: list[_Arc], spans: Mapping[str, _Span], up: bool) -> tuple[str, float]:
-    """Returns the arcs, and the height that they take."""
+    """Returns the SVG of a graph's arcs above its nodes (`up`) or below, and their height."""
     arcs = [arc for arc in arcs if arc.source in spans and arc.target in spans]
     ports, sign, parts = _ports(arcs, spans), -1 if up else 1, []
     ends = [(ports[number, 0], ports[number, 1]) for number in range(len(arcs))]

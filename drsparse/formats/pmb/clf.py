@@ -26,7 +26,7 @@ from drsparse.logic.terms import Drs, subterms
 
 
 def read(text: str) -> Iterator[Entry]:
-    """Yields each meaning, marked with the dialect of the whole file."""
+    """Yields each meaning of a file of clauses, marked with the dialect of the whole file."""
     blocks = list(_blocks(text))
     dialect = detect_dialect(block.clauses for block in blocks)
     return (block.entry(dialect) for block in blocks)
@@ -63,14 +63,14 @@ def _is_sbn_name(clause: Clause, dialect: Dialect | None) -> bool:
 
 
 def _respelt(clause: Clause, dialect: Dialect | None) -> Clause:
-    """Returns a clause as this format spells it: `~` for a space, and SBN's names in lower case."""
+    """Returns a clause as a CLF file spells it: `~` for a space, and SBN's names in lower case."""
     arguments = map(one_token, clause.arguments)
     lower = _is_sbn_name(clause, dialect)
     return clause._replace(arguments=tuple(map(str.lower, arguments) if lower else arguments))
 
 
 class _Block:
-    """The lines between two blank ones."""
+    """The lines between two blank ones in a file of clauses: one meaning, or only comments."""
 
     def __init__(self, start: int) -> None:
         self.start = start

@@ -23,7 +23,7 @@ _is_id = re.compile(rf"\s*{DOCUMENT_ID}\s*").fullmatch
 
 
 def read(text: str) -> Iterator[Entry]:
-    """Yields each meaning of a file in any of the layouts."""
+    """Yields each meaning of a file of SBN, in whichever layout the file has."""
     lines = split_lines(text)
     if _is_id(next((line for line in lines if line.strip() and not is_comment(line)), "")):
         return _read_split(lines)
@@ -39,7 +39,7 @@ def format_entry(entry: Entry) -> str:
 
 
 def format_sbn(meaning: Meaning) -> str:
-    """Returns a meaning on one line.
+    """Returns a meaning as one line of SBN.
 
     >>> format_sbn(parse_sbn("cat.n.01  Name Miep  NEGATION -1  purr.v.01 Agent -1"))
     'cat.n.01 Name "Miep" NEGATION <1 purr.v.01 Agent -1'

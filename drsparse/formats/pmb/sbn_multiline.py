@@ -45,7 +45,7 @@ class _Line(NamedTuple):
 
 
 def fits(text: str) -> bool:
-    """Tells whether a file of SBN is in this layout, and not one meaning a line.
+    """Tells whether a file of SBN has one concept on each line, rather than one meaning.
 
     No line may have two concepts, or one after a text. The lines must also have comments, or else
     indices that all make sense when the lines are read together.
@@ -83,7 +83,7 @@ def split_comment(line: str) -> tuple[str, str | None]:
 
 
 def read(text: str) -> Iterator[Entry]:
-    """Yields each meaning. A `%%%` line starts the next one, as where files were joined."""
+    """Yields each meaning of multi-line SBN. A `%%%` line starts the next, as in joined files."""
     block: list[tuple[int, str]] = []
     filled = False
     for number, line in enumerate(f"{text}\n".split("\n"), 1):
@@ -129,7 +129,7 @@ def _entry(block: list[tuple[int, str]]) -> Entry:
 
 
 def format_entry(entry: Entry) -> str:
-    """Returns one meaning in three columns. Each line has a `%`, which marks the layout."""
+    """Returns one meaning as SBN in three columns. Each line has a `%`, which marks the layout."""
     source = to_clauses(entry.meaning)
     shaped = to_sbn(entry.meaning)
     pairs = zip(source.clauses, clause_comments(entry, source, "-"), strict=True)

@@ -75,7 +75,7 @@ def is_index(token: str) -> bool:
 
 
 def parse_sbn(text: str) -> Clauses:
-    """Reads one meaning. An error points at the token that does not fit.
+    """Reads one meaning of SBN. An error points at the token that does not fit.
 
     >>> print(*parse_sbn("NEGATION <1 rain.v.01").clauses, sep="; ")
     b1 NEGATION b2; b2 REF e1; b2 rain "v.01" e1

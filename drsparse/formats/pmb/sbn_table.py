@@ -22,7 +22,7 @@ _separator = re.compile(r'"[^"]*"|(?<=\d),(?=\d)|([,;])(?!\S*\.[nvarx]\.\d)').fi
 
 
 def fits(lines: list[str]) -> bool:
-    """Tells whether a file is in this layout: some line starts or ends with an id and a comma."""
+    """Tells whether a file of SBN has an id and a comma before or after some line's meaning."""
     rows = (line for line in lines if "\t" not in line and ("," in line or ";" in line))
     return any(_id_first(row) or (_id_last(row) and not is_comment(row)) for row in rows)
 

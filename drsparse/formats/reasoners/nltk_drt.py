@@ -37,7 +37,7 @@ _is_reserved = re.compile(rf"(?i)[a-z]\d*|{_KEYWORDS.replace(' ', '|')}|nec|pos|
 
 
 def format_nltk(meaning: Meaning) -> str:
-    """Returns what `nltk.sem.drt.DrtExpression.fromstring` reads.
+    """Returns a meaning in NLTK's notation, which `nltk.sem.drt.DrtExpression.fromstring` reads.
 
     >>> from drsparse.formats.term import parse_term
     >>> format_nltk(parse_term("drs([x1], [pred(x1, dog, n.01), named(x1, e, per)])"))

@@ -57,7 +57,10 @@ def _embed(holder: Node, seeds: list[Node], kind: str, label: str = "Proposition
 
 
 def _clause_form(text: Text, box: Box) -> str:
-    """Returns `that`, or the word that makes a clause a question."""
+    """Returns the word that labels a complement's box for the prover: `that`, or a question word.
+
+    `If` counts as `whether`, so that the two give one predicate.
+    """
     start = box.source.place
     end = min((n.place for n in box.walk() if isinstance(n, Node) and n.place > start), default=0)
     asking = (word for word in text.words[start + 1 : end + 1] if word in ENGLISH["question_word"])

@@ -60,7 +60,7 @@ class Fact:
         self.__post_init__()
 
     def around(self) -> list[Box]:
-        """Returns the boxes that it stands in, from the inside out."""
+        """Returns the boxes that this fact stands in, from the inside out."""
         return [self.box, *self.box.around()] if self.box else []
 
     def is_downward(self) -> bool:
@@ -176,7 +176,7 @@ class Box(Fact):
         remove(self.items)
 
     def walk(self) -> Iterator[Fact]:
-        """Yields all that is inside, at any depth."""
+        """Yields each fact, referent and box inside this box, at any depth."""
         for item in self.items:
             yield item
             yield from item.walk() if isinstance(item, Box) else ()

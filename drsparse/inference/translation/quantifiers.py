@@ -50,7 +50,10 @@ def count(text: Text) -> None:
 
 
 def _bound(noun: Node, bounds: dict[str, str], *, is_measure: bool) -> None:
-    """Adds bounds to a noun. An upper bound on a count denies that there is a larger group."""
+    """Adds bounds to a noun. An upper bound on a count denies that there is a larger group.
+
+    `is_measure` says that the noun is a unit, so that the bounds are on an amount and no count.
+    """
     values = {sign: n for sign, limit in bounds.items() if (n := number(f'"{limit}"')) is not None}
     is_share = not is_measure and any(value.denominator > 1 for value in values.values())
     # Two boys who ate five pies may have eaten five in all.
@@ -75,7 +78,10 @@ def _kind(noun: Node) -> str:
 
 
 def _bounds(text: Text, noun: Node, amount: Node, *, is_measure: bool) -> dict[str, str]:
-    """Returns the limit that an amount sets for each sign, such as `≥`. It may set none."""
+    """Returns the limit that an amount sets for each sign, such as `≥`. It may set none.
+
+    `is_measure` says that the noun is a unit, and then a plain numeral is exact.
+    """
     words = {*noun.opening, noun.word}
     many = f"many {_kind(noun)}" if noun.is_plural or noun.roles("SubOf") else "much"
     if amount.constant == '"+"':

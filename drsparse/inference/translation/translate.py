@@ -73,7 +73,7 @@ class _Writer:
         return node.constant or self._variables.setdefault(node, fresh)
 
     def formula(self, box: Box, world: str | None = None) -> Formula:
-        """Returns what is inside a box."""
+        """Returns the formula of a box's content, with its referents bound by ∃."""
         return quantified("exists", self._bound(box), self._body(list(box.items), world))
 
     def _bound(self, box: Box) -> list[str]:

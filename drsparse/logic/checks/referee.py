@@ -18,7 +18,10 @@ def referee_faults(meaning: Clauses, dialect: Dialect) -> list[Fault]:
 
 
 class _Layout:
-    """The boxes and referents of a meaning, and how its clauses tie them together."""
+    """Checks clauses by Referee's rules, and records how they tie boxes and referents together.
+
+    `faults` are those of single clauses, and `structural_faults` gives those of the whole.
+    """
 
     def __init__(self, meaning: Clauses, dialect: Dialect) -> None:
         self.faults: list[Fault] = []

@@ -1,4 +1,8 @@
-"""The closed-class symbols of each release of the PMB, and which dialect a file is in."""
+"""The closed-class symbols of each release of the PMB, and which dialect a file is in.
+
+The thematic roles are listed here, with the operators and the discourse relations. The tables are
+those of the official checkers. A model may also learn roles that they lack: see `with_known_roles`.
+"""
 
 import collections
 import dataclasses
@@ -14,6 +18,7 @@ def _symbols(kinds: str, names: str) -> dict[str, str]:
     return dict.fromkeys(names.split(), kinds)
 
 
+# The thematic roles of every release, and then those that came with 3.0.0.
 _ROLES = """
     Affector Agent Asset Attribute Beneficiary Cause Causer ClockTime Co-Agent Co-Patient Co-Theme
     Colour Content ContentOf Context Creator DayOfMonth DayOfWeek Decade Destination Duration Equal

@@ -91,7 +91,7 @@ Slot: TypeAlias = Leaf | Nested | Repeated
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Production:
-    """One way to write a node: `operator(slot, ...)`."""
+    """A rule of the grammar of terms: one way to write a node, as `operator(slot, ...)`."""
 
     operator: str
     slots: tuple[Slot, ...]
@@ -104,7 +104,7 @@ class Production:
 
     @property
     def used_sorts(self) -> str:
-        """The sorts of the already declared variables that its own slots can take."""
+        """The sorts of declared variable that the production's slots can take, a letter each."""
         return "".join(slot.sorts for slot in self.slots if isinstance(slot, Use))
 
 
@@ -162,7 +162,7 @@ class Grammar:
 
     @functools.cached_property
     def constant_classes(self) -> tuple[ConstantClass, ...]:
-        """The classes of constant that its slots take."""
+        """The classes of constant that the grammar's slots take."""
         return tuple(leaf for leaf in self._leaves if isinstance(leaf, ConstantClass))
 
     @functools.cached_property

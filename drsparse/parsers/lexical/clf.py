@@ -15,7 +15,7 @@ IN_TARGET = "@"  # Ends the label of a role that stands in its second argument's
 
 
 def write(graph: Graph, dialect: Dialect) -> tuple[Clauses, tuple[Note, ...]]:
-    """Returns the clauses, and a note for each."""
+    """Returns a graph as clauses of `dialect`, with a note of each one's span and confidence."""
     written = _Writer(graph, dialect).written
     return Clauses(tuple(written), dialect), tuple(written.values())
 

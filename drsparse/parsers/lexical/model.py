@@ -93,7 +93,7 @@ class Lexical:
         return read_source(words, self.pieces, self.config.clue_rows)
 
     def filler_table(self, params: Any) -> Any:
-        """Returns the vectors of the fillers' features."""
+        """Returns the feature embeddings that score a slot's candidate senses and constants."""
         return params["heads" if self.config.word_heads else "linker"]["clues"]["embedding"]
 
     def scores(

@@ -152,7 +152,11 @@ class _Corpus:
         return self._ids["class", features[0], features[2]]
 
     def _priors(self) -> tuple[collections.Counter, collections.Counter]:
-        """Returns the inventory's counts of templates, by word and by class of word."""
+        """Returns the prior counts for EM: how often each word, and each class, had each template.
+
+        They come from the inventory, and are keyed by the ids of the word or class and the
+        template.
+        """
         by_word: collections.Counter = collections.Counter()
         by_class: collections.Counter = collections.Counter()
         for word, picks in self._inventory.picks.items():

@@ -101,7 +101,11 @@ def tagger_features(
     noise: Noise,
     rng: np.random.Generator,
 ) -> Arrays:
-    """Returns what the encoder reads, each word's template, and those that the tagger is shown."""
+    """Returns the arrays that train the tagger on one text: its inputs and its gold templates.
+
+    `encoder_shown` is a random part of the gold templates. The tagger's later pass is given those,
+    and learns to predict the others. `noise` hides the vectors of some words.
+    """
     by_piece, vectors = np.zeros(len(source.ids), np.int32), pieces.vectors(source.ids)
     by_piece[source.firsts] = templates
     for word, start, end in zip(words, source.firsts, [*source.firsts[1:], -1], strict=True):

@@ -81,7 +81,7 @@ class Folder:
         return waiting[::-1]
 
     def begin(self, job: Job) -> None:
-        """Forgets how a job ended before."""
+        """Deletes the record of how a job last ended, as the job is about to run."""
         buckets.remove(self._record(job))
 
     def end(self, job: Job, outcome: Outcome) -> None:
@@ -91,7 +91,7 @@ class Folder:
 
     @contextlib.contextmanager
     def claimed(self) -> Iterator[None]:
-        """Holds the folder against other sweeps."""
+        """Locks the folder within the block, and raises if another sweep is running in it."""
         with contextlib.ExitStack() as stack:
             try:
                 stack.enter_context(locks.holding(self.path, patient=True))

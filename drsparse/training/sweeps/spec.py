@@ -68,7 +68,7 @@ class Evaluation(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Sweep(msgspec.Struct, forbid_unknown_fields=True):
-    """Trials to compare.
+    """A sweep's TOML file: the training runs to compare, and how they are evaluated.
 
     Attributes:
         seeds: Each trial is trained once with each. With none, it keeps its config's seed.

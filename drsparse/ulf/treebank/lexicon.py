@@ -71,7 +71,10 @@ class _Entry(NamedTuple):
 
 
 class Lexicon:
-    """The readings of words and short phrases. An unknown one backs off to its signatures.
+    """The ULF readings of words and short phrases, as a treebank has them.
+
+    An unknown phrase gets the readings of rare ones with the same shape, ending and parts of
+    speech.
 
     Attributes:
         readings: A cached function from a phrase to its likeliest `Reading` under each label.
