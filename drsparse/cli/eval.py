@@ -20,7 +20,6 @@ from drsparse.files import writing
 from drsparse.formats import Entry, write
 from drsparse.formats.notations import by_extension
 
-_PARSERS = ("ccg", "lexical", "seq2seq")
 _PARSERS_FLAGS = ("corpus", "beams", "skip_ill_formed", "skip_long", "output", "gold")
 
 
@@ -70,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     from drsparse.training import hosts
 
     model = directory.find(model)
-    if directory.read_header(model).parser not in _PARSERS:
+    if directory.read_header(model).parser not in directory.DRS_PARSERS:
         return _run_task(task, model, arguments)
     parser = load(model, beams=arguments.beams)
     name = arguments.corpus or directory.read_facts(model)["corpus"]

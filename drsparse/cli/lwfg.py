@@ -5,7 +5,7 @@
   generate  prints the strings that have each body; it reads what parse prints
   ask       reads definitions into a concept graph, and answers each question on a line
 
-Where no files are named, each works on an embedded example about animals. The exit status is 1
+Where no files are named, each works on a bundled example about animals. The exit status is 1
 if a string has no full parse, or a body has no string.
 
 examples:

@@ -62,7 +62,10 @@ def bert_config(model: str) -> StackConfig:
 
 
 def _first_position(model: str) -> int:
-    """RoBERTa counts positions from just after the id of its padding."""
+    """Returns the first row of the position embeddings that a model uses.
+
+    RoBERTa counts positions from just after the id of its padding.
+    """
     theirs = pretrained_settings(model)
     return 0 if theirs["model_type"] == "bert" else int(theirs.get("pad_token_id", 1)) + 1
 

@@ -28,7 +28,7 @@ _ALIGNMENT = 32  # A GPU has no fast product for an odd size.
 
 @dataclasses.dataclass(frozen=True)
 class TransformerConfig(Settings):
-    """The architecture.
+    """The architecture of the encoder-decoder Transformer.
 
     Attributes:
         embedding_width: Where it differs from a stack's width, a dense layer projects.

@@ -18,6 +18,7 @@ from drsparse.files import replacing
 from drsparse.settings import decode_stored
 
 FORMAT_VERSION = 1
+DRS_PARSERS = ("ccg", "lexical", "seq2seq")  # Kinds of model, each a package in `parsers`.
 SETTINGS = "model.json"
 WEIGHTS = "weights.safetensors"
 IN_RUN = "model"  # Where a run's MODEL_DIR keeps its best model.

@@ -25,7 +25,6 @@ from drsparse.parsers.weights import HasWeights
 from drsparse.text.parser import TextParser
 from drsparse.text.words import Word, is_blank
 
-_PARSERS = ("ccg", "lexical", "seq2seq")
 NO_DERIVATIONS = 'only a CCG model gives derivations; parse with drsparse.load("ccg")'
 MAX_CHARACTERS = 2_000_000  # In one text: some 350,000 words.
 
@@ -158,7 +157,7 @@ def load(path: str | os.PathLike[str] | None = None, *, beams: int | None = None
     folder = directory.find(directory.BUNDLED if path is None else path)
     header = directory.read_header(folder)
     kind = header.parser
-    if kind not in _PARSERS:
+    if kind not in directory.DRS_PARSERS:
         command = {"ulf": "ulf parse", "generator": "generate"}.get(kind)
         advice = f"; give it to `drsparse {command}`" if command else ""
         cause = f"holds a {kind!r} model, which is not a parser into DRSs{advice}"

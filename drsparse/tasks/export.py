@@ -10,6 +10,7 @@ import msgspec
 
 from drsparse.files import new_folder
 from drsparse.parsers.directory import (
+    DRS_PARSERS,
     IN_RUN,
     SETTINGS,
     WEIGHTS,
@@ -58,7 +59,7 @@ def _check(folder: Path) -> None:
     """Raises if a model's files are damaged. A parser's are checked by loading them."""
     read_facts(folder)
     match kind := read_header(folder).parser:  # Only the code for this kind is imported.
-        case "ccg" | "lexical" | "seq2seq":
+        case _ if kind in DRS_PARSERS:
             importlib.import_module(f"drsparse.parsers.{kind}.storage").read(folder)
         case "generator":
             from drsparse.generation.model import Model

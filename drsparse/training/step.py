@@ -21,7 +21,7 @@ from drsparse.training.utilisation import product_flops
 
 
 class State(NamedTuple):
-    """What training has reached.
+    """The step number, weights and optimiser state that each step updates.
 
     A step whose loss or gradient is not finite changes nothing, but negates its own number as
     `step`. Later steps change nothing either. So the host can run ahead of the devices, and still

@@ -60,15 +60,20 @@ class Shaped(NamedTuple):
     sources: dict[Clause, Clause]
 
 
-def to_sbn(meaning: Meaning) -> Shaped:
-    """Returns a meaning in SBN's shape. One that has that shape already keeps its clauses."""
+def to_sbn(meaning: Meaning, own_roles: bool = False) -> Shaped:
+    """Returns a meaning in SBN's shape. One that has that shape already keeps its clauses.
+
+    Args:
+        own_roles: Whether a role of the user's own, which the meaning's dialect lacks too, keeps
+            its name. Otherwise it becomes `Participant`, so that the result is well-formed.
+    """
     if isinstance(meaning, Clauses) and meaning.dialect is Dialect.SBN and meaning.boxes:
         return Shaped(meaning, [], {})
-    return _shaped(id(meaning), meaning)
+    return _shaped(id(meaning), meaning, own_roles)
 
 
 @functools.lru_cache(maxsize=1)  # A conversion asks twice: for the clauses, then for the losses.
-def _shaped(_identity: int, meaning: Meaning) -> Shaped:
+def _shaped(_identity: int, meaning: Meaning, own_roles: bool) -> Shaped:
     """Does the work of `to_sbn`.
 
     `_identity` is there for the cache's key, since equal `Clauses` may differ in their order.
@@ -85,7 +90,9 @@ def _shaped(_identity: int, meaning: Meaning) -> Shaped:
         before, flat = flat, step(flat)
         lost += [loss] * (flat is not before)
     plan = BoxPlan(flat)
-    shaper = _Shaper(flat, plan)
+    known = SIGNATURES.get(dialect) if own_roles and dialect is not Dialect.GMB else None
+    own = {clause.symbol for clause in flat.clauses}.difference(known) if known else set()
+    shaper = _Shaper(flat, plan, own)
     if is_exact and len(plan.order) > 1:
         shaper.keep_scope()
     lost = list(dict.fromkeys(lost + plan.losses + shaper.losses))
@@ -123,7 +130,8 @@ def _spaced(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
 class _Shaper:
     """Builds SBN's clauses from the conditions of a `BoxPlan`, and lists what that loses."""
 
-    def __init__(self, meaning: Clauses, plan: BoxPlan) -> None:
+    def __init__(self, meaning: Clauses, plan: BoxPlan, own_roles: set[str]) -> None:
+        self._own_roles = own_roles
         self.clauses: list[Clause] = []
         self.losses: list[str] = []
         self.sources: dict[Clause, Clause] = {}
@@ -216,6 +224,8 @@ class _Shaper:
         if len(SIGNATURES[Dialect.SBN].get(symbol, "")) == 2:
             return symbol
         new = _RENAMED.get(symbol) or _RENAMED.get(symbol.partition("_")[0])
+        if not new and symbol in self._own_roles:
+            return symbol
         lost = f"symbols that SBN lacks, which become {_ANY_ROLE}"
         self.losses.append("the names of symbols that SBN calls otherwise" if new else lost)
         return new or _ANY_ROLE

@@ -51,7 +51,7 @@ class Classes:
         return np.searchsorted(self.outputs, ids) + np.maximum(np.array(ids) - self._codec.size, 0)
 
     def to_ids(self, classes: np.ndarray) -> list[int]:
-        """Undoes `of_ids`."""
+        """Returns the token id or pointer of each output class."""
         pointers = classes - len(self) + self._codec.size
         ids = np.where(classes < len(self), self.outputs.take(classes, mode="clip"), pointers)
         return list(ids.tolist())

@@ -16,7 +16,7 @@ from drsparse.settings import Magnitude, Positive, Settings
 
 @dataclasses.dataclass(frozen=True)
 class SearchConfig(Settings):
-    """How to decode.
+    """The settings of the seq2seq parser's beam search.
 
     Attributes:
         length_penalty: Scores are divided by `((5 + length) / 6) ** length_penalty`.

@@ -16,7 +16,7 @@ SHAPES = 6
 
 
 class Source(NamedTuple):
-    """A text's pieces.
+    """A text as the encoder reads it: its pieces, and what may be copied from each.
 
     Attributes:
         shapes: The letter case of the word that starts at each piece.
@@ -36,7 +36,7 @@ class Source(NamedTuple):
 
 
 class SourceReader:
-    """Turns texts into sources."""
+    """Splits texts into the encoder's pieces, and finds the forms of each word to copy."""
 
     def __init__(
         self, vocabulary: Vocabulary, lemmas: Mapping[str, str], classes: Sequence[ConstantClass]

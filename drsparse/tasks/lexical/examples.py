@@ -44,7 +44,9 @@ def read_pairs(
         if len(words) > 2 * MAX_WORDS:  # These words are finer than those that the limit counts.
             raise DrsparseError(f"example {entry.id} has over {MAX_WORDS:,} words; split it")
         meaning = (
-            to_sbn(entry.meaning).meaning if dialect is Dialect.SBN else to_clauses(entry.meaning)
+            to_sbn(entry.meaning, own_roles).meaning
+            if dialect is Dialect.SBN
+            else to_clauses(entry.meaning)
         )
         if failures(with_known_roles(meaning, dialect) if own_roles else meaning, dialect):
             continue

@@ -9,6 +9,7 @@ from drsparse.formats import read_file
 from drsparse.logic.clausal.clauses import Dialect
 from drsparse.parsers.lexical.graph import Kind
 from drsparse.tasks.lexical.alignment import align
+from drsparse.tasks.lexical.examples import read_pairs
 from tests.tasks.lexical.aligning import windows
 
 pytestmark = pytest.mark.xdist_group("lexical examples")
@@ -43,3 +44,13 @@ def test_a_long_document_is_cut_into_windows_that_keep_its_concepts(corpora):
     concepts = sum(c.symbol == "REF" for entry in entries for c in entry.meaning.clauses)
     assert len(graphs) > 2 * len(entries)
     assert sum(n.item.kind is Kind.REFERENT for g in graphs for n in g.nodes) == concepts
+
+
+def test_a_role_of_the_users_own_keeps_its_name_when_clauses_become_sbn():
+    entry = drsparse.read_one(
+        '%%% ø Bells ring .\nb1 REF x1\nb1 bell "n.01" x1\nb1 REF e1\nb1 ring "v.01" e1\n'
+        "b1 Noisemaker e1 x1\n",
+        "clf",
+    )
+    [(_, graph)] = read_pairs([entry], Dialect.SBN, own_roles=True)
+    assert [edge.label for edge in graph.edges] == ["Noisemaker"]
