@@ -67,24 +67,16 @@ class BeamSearch(abc.ABC):
     Args:
         end: The class that ends an output.
         length_penalty: Scores are divided by `((5 + length) / 6) ** length_penalty`.
-        copy_bonus: What a network with coverage gains in log-probability for each new word copied.
     """
 
     FIRST_STAGE = 128  # The cache doubles from this length, so that short outputs stay cheap.
     KEEPS_ONLY_BEST = False  # Whether beams that cannot win may be dropped before they end.
 
     def __init__(
-        self,
-        network: Transformer,
-        end: int,
-        beams: int,
-        max_length: int,
-        length_penalty: float,
-        copy_bonus: float = 0.0,
+        self, network: Transformer, end: int, beams: int, max_length: int, length_penalty: float
     ) -> None:
         self._network, self._end, self._width = network, end, beams
         self._max_length, self._length_penalty = max_length, length_penalty
-        self._copy_bonus = copy_bonus
         self._start_compiled = OnDevices(self._start)
         self._run_compiled = OnDevices(self._run, static=["length"])
 
@@ -236,8 +228,5 @@ class BeamSearch(abc.ABC):
         # Bounded, so that not even broken weights can make a forbidden class the best.
         logits = jnp.clip(jnp.nan_to_num(logits), -_LOGIT_BOUND, _LOGIT_BOUND)
         scores = jnp.where(allowed, self._normalised(logits, allowed), -jnp.inf)
-        if beams.copied_at is not None:
-            is_new = (beams.copied_at == 0).repeat(self._network.sizes.forms, axis=-1)
-            scores = scores.at[..., -is_new.shape[-1] :].add(self._copy_bonus * is_new)
         padding = jnp.where(jnp.arange(logits.shape[-1]) == 0, 0, -jnp.inf)
         return jnp.where(beams.finished[..., None], padding, scores)

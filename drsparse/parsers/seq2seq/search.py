@@ -22,15 +22,12 @@ class SearchConfig(Settings):
         length_penalty: Scores are divided by `((5 + length) / 6) ** length_penalty`.
         max_length: The most tokens that a term may take.
         typed: Whether the grammar and scope mask each step, so that every term is well-formed.
-        copy_bonus: With `TransformerConfig.coverage`, what a beam gains in log-probability for each
-            word that it copies for the first time. It keeps the search from leaving phrases out.
     """
 
     beams: Positive = 4
     length_penalty: Magnitude = 0.6
     max_length: Positive = 1024
     typed: bool = True
-    copy_bonus: Magnitude = 0.0
 
 
 class Search(BeamSearch):
@@ -50,12 +47,7 @@ class Search(BeamSearch):
                 f"SearchConfig.max_length must be {self._constraint.shortest} or more"
             )
         super().__init__(
-            model.network,
-            model.classes.end,
-            config.beams,
-            config.max_length,
-            config.length_penalty,
-            config.copy_bonus,
+            model.network, model.classes.end, config.beams, config.max_length, config.length_penalty
         )
 
     def _first_position(self) -> Any:
