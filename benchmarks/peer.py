@@ -33,6 +33,7 @@ from drsparse.training.trainer import Trainer
 
 _IGNORED = -100  # The label that PyTorch's loss skips.
 _POOL = 50  # How many batches' examples are sorted by length together.
+_STRIDE = 19  # Through a pool's batches, so that any few in a row have short and long ones alike.
 _DECODING_ROWS = 16
 _POSITIONS = 1024
 
@@ -119,7 +120,7 @@ class Peer:
         endless = itertools.chain.from_iterable(epochs)
         while True:
             pool = sorted(itertools.islice(endless, _POOL * rows), key=lambda e: len(e["labels"]))
-            yield from (pool[i * rows :][:rows] for i in rng.sample(range(_POOL), _POOL))
+            yield from (pool[i * _STRIDE % _POOL * rows :][:rows] for i in range(_POOL))
 
     def _collate(self, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
         batch = {}
