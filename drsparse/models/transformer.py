@@ -161,8 +161,12 @@ class Transformer(nn.Module):
         self, classes: Int[Array, "batch length"], source: Int[Array, "batch source"]
     ) -> Bool[Array, "batch length source"]:
         """Returns which source position each class copies, if any."""
-        places = (classes - len(self.sizes.outputs)) // self.sizes.forms
-        return places[..., None] == jnp.arange(source.shape[1])
+        return self._copied_place(classes)[..., None] == jnp.arange(source.shape[1])
+
+    @nn.nowrap
+    def _copied_place(self, classes: Int[Array, "batch length"]) -> Int[Array, "batch length"]:
+        """Returns the source position that each class copies, or a negative one for a token."""
+        return (classes - len(self.sizes.outputs)) // self.sizes.forms
 
     def encode(self, batch: Batch) -> Encoded:
         """Runs the encoder, and prepares what each step of the decoder reads."""
@@ -224,14 +228,15 @@ class Transformer(nn.Module):
         copied_at: coverage.CopiedAt | None = None,
     ) -> tuple[Logits, list[KeysValues]]:
         """Returns the logits that follow `classes`, and the decoder's keys and values."""
-        config, count = self.config, len(self.sizes.outputs)
+        config = self.config
         vectors = jnp.take(encoded.table, classes, axis=0, mode="clip")
         states = self._embed(vectors, config.decoder, self.decoder_projection)
         if encoded.pointer_inputs is not None:
             # A copied word comes back in its context, which tells the decoder how far it has got.
-            source = jnp.maximum(classes - count, 0) // self.sizes.forms
+            places = self._copied_place(classes)
+            source = jnp.maximum(places, 0)
             copied = jax.vmap(lambda rows, index: rows[index])(encoded.pointer_inputs, source)
-            states = jnp.where((classes >= count)[..., None], copied, states)
+            states = jnp.where((places >= 0)[..., None], copied, states)
         if config.type_embeddings:
             states += config.hint_gain * self.type_embedding(slots)
         memory, buckets = Memory(encoded.memory, source_mask), None

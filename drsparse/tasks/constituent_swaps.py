@@ -73,16 +73,16 @@ def _constituents(derivation: Derivation) -> Iterator[_Constituent]:
     """Yields each phrase and content word that lies before the full stop, and is not all of it."""
     leaves = derivation.leaves()
 
-    def walk(node: Derivation, start: int) -> Iterator[_Constituent]:
-        end = start + len(node.leaves())
+    def walk(node: Derivation, start: int, end: int) -> Iterator[_Constituent]:
         is_content = node.children or node.tag("pos").startswith(_CONTENT_TAGS)
         if is_content and end < len(leaves) and end - start < len(leaves) - 1:
             yield _Constituent(node, start, end, (node.category, _opening(leaves[start], node)))
         for child in node.children:
-            yield from walk(child, start)
-            start += len(child.leaves())
+            size = len(child.leaves())
+            yield from walk(child, start, start + size)
+            start += size
 
-    return walk(derivation, 0)
+    return walk(derivation, 0, len(leaves))
 
 
 def _opening(first: Derivation, node: Derivation) -> str:

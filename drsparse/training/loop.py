@@ -41,6 +41,7 @@ class Loop:
         self._checkpoints = Checkpoints(run.checkpoints, settings.keep_checkpoints)
         stack.callback(self._checkpoints.close)
         restored = self._checkpoints.restore(self._stepper.shapes)
+        self._start = self._saved = int(restored.state.step) if restored else 0
         # Before the feed starts, since its thread would slow the product that is timed.
         self._peak_flops = utilisation.peak_flops(settings.partitioning.mesh)
         self._feed = Feed(
@@ -50,11 +51,10 @@ class Loop:
             settings.partitioning.own_rows(settings.batch_size),
             restored.positions if restored else None,
             settings.input_workers(),
-            settings.train_steps - (int(restored[0].step) if restored else 0),
+            settings.train_steps - self._start,
         )
         stack.callback(self._feed.close)
         self._state = restored.state if restored else self._stepper.first_state()
-        self._start = self._saved = int(self._state.step)
         self._batches: collections.deque[Any] = collections.deque(maxlen=window.STEPS_AHEAD + 1)
         self._metrics = metrics.MetricsWriter(run.folder, self._start)
         stack.callback(self._metrics.close)
