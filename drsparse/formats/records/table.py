@@ -23,7 +23,9 @@ from drsparse.logic.clausal.clauses import (
 from drsparse.logic.scopes import Scope, with_scopes
 
 IS_NUMBERED = True
-ASSERTED = "asserted"
+ASSERTED, COMPLEMENT = "asserted", "complement"
+_COMPLEMENT_ROLES = ("Theme", "Co-Theme", "Topic", "Goal", "Stimulus", "Result", "Content")
+_BEARER_ROLES = ("AttributeOf", "Experiencer")  # An adjective with one of these is a predicate.
 _is_formula = re.compile(r"\s*(?!-[\d.]+(e[-+]?\d+)?\Z)[-=+@]").match
 
 
@@ -39,7 +41,8 @@ class Row(TypedDict):
         target: The referent, constant or box that the role points at.
         target_concept: That referent's sense, and `target_words` its words.
         polarity: `negative` if `scope` has an odd number of negations.
-        scope: `asserted`, or else all that the row lies inside of, outermost first.
+        scope: `asserted`, or else all that the row lies inside of, outermost first. The last is
+            `complement` if the referent is an event that is only wanted, promised or the like.
     """
 
     document: str | int
@@ -90,8 +93,30 @@ def _rows(entry: Entry, number: int) -> list[Row]:
             )
             row["concept"] = source["concept"]
             row["target_concept"], row["target_words"] = target["concept"], target["words"]
-            row["referent"], row["target"] = _shown(row["referent"]), _shown(row["target"])
+    _mark_complements(rows)
+    for row in rows:
+        row["referent"], row["target"] = _shown(row["referent"]), _shown(row["target"])
     return rows or [empty]
+
+
+def _mark_complements(rows: list[Row]) -> None:
+    """Adds `complement` to the scope of each event or state that is only another's argument.
+
+    The PMB gives *hire* in *promised to hire* no box of its own. It is known by the role that
+    points at it, and by having no tense.
+    """
+    roles = [row for row in rows if row["kind"] == "role"]
+    dated = {row["referent"] for row in roles if row["target"] == '"now"'}
+    tensed = {row["referent"] for row in roles if row["role"] == "Time" and row["target"] in dated}
+    predicated = {row["referent"] for row in roles if row["role"] in _BEARER_ROLES}
+    verbs, adjectives = (
+        {row["referent"] for row in rows if f".{pos}." in (row["concept"] or "")} for pos in "va"
+    )
+    governed = {row["target"] for row in roles if row["role"] in _COMPLEMENT_ROLES}
+    complements = (governed - tensed) & (verbs | (adjectives & predicated))
+    for row in rows:
+        if row["referent"] in complements:
+            row["scope"] = f"{row['scope']} {COMPLEMENT}".removeprefix(f"{ASSERTED} ")
 
 
 def _as_resolved_clauses(entry: Entry) -> Entry:

@@ -53,6 +53,23 @@ def scopes(text):
             'POSSIBILITY <1 NEGATION <1 female.n.02 Name "Ann" sing.v.01 Agent -1',
             {"female": "asserted", "sing": "-possibility negation"},
         ),
+        (  # She promised to hire a ferry.
+            "female.n.02 promise.v.01 Agent -1 Time +1 Topic +2 time.n.08 TPR now "
+            "hire.v.01 Agent -3",
+            {"female": "asserted", "promise": "asserted", "time": "asserted", "hire": "complement"},
+        ),
+        (  # Not wanting to be happy.
+            "man.n.01 NEGATION <1 want.v.01 Pivot -1 Theme +1 happy.a.01 Experiencer -2",
+            {"man": "asserted", "want": "-negation", "happy": "-negation complement"},
+        ),
+        (  # It rained, which surprises.
+            "rain.v.01 Time +1 time.n.08 TPR now surprise.v.01 Stimulus -2",
+            {"rain": "asserted", "time": "asserted", "surprise": "asserted"},
+        ),
+        (  # Leaving after closing.
+            "leave.v.01 Time +1 time.n.08 TSU +1 close.v.01",
+            {"leave": "asserted", "time": "asserted", "close": "asserted"},
+        ),
         (
             "man.n.01 say.v.01 Agent -1 Proposition >1 CONTINUATION <0 rain.v.01",
             {"man": "asserted", "say": "asserted", "rain": "proposition"},
@@ -73,15 +90,17 @@ def test_scope_and_polarity_follow_the_truth_conditions(text, expected):
     assert scopes(text) == expected
 
 
-def expected_scopes(box, outer=()):
+def expected_scopes(box, themes, outer=()):
     """Yields each concept of a generated meaning, with the operators that it was put under."""
     names = {"not": ["negation"], "imp": ["antecedent", "consequent"], "or": ["disjunct"] * 2}
     names |= {"pos": ["possibility"], "nec": ["necessity"], "prop": ["proposition"]}
     for segment in random_meanings.segments(box):
-        yield from ((each.concept, " ".join(outer) or "asserted") for each in segment.referents)
+        for each in segment.referents:
+            own = ["complement"] * (each.concept == "purr.v.01" and each.name in themes)
+            yield each.concept, " ".join([*outer, *own]) or "asserted"
         for operator, _, *parts in segment.conditions:
             for name, part in zip(names[operator], parts, strict=True):
-                yield from expected_scopes(part, (*outer, name))
+                yield from expected_scopes(part, themes, (*outer, name))
 
 
 @pytest.mark.parametrize("dialect", ["early_clauses", "late_clauses", "term", "sbn"])
@@ -93,7 +112,9 @@ def test_a_generated_meaning_has_the_scopes_that_it_was_built_with(dialect):
         if failures(entry.meaning):
             continue
         found = [(row["concept"], row["scope"]) for row in table(entry) if row["kind"] == "concept"]
-        expected = list(expected_scopes(boxes))
+        referents = (each for box in random_meanings.boxes(boxes) for each in box.referents)
+        themes = {target for each in referents for role, target in each.roles if role == "Theme"}
+        expected = list(expected_scopes(boxes, themes))
         if dialect in ("late_clauses", "sbn"):  # There, two negations may count as a conditional.
             found, expected = ([(c, s == "asserted") for c, s in x] for x in (found, expected))
         assert sorted(found) == sorted(expected)
