@@ -24,3 +24,7 @@ _PRONOUNS = """
     this that these those
 """
 PRONOUNS = frozenset(_PRONOUNS.split())  # Those that can have an antecedent.
+_DEFINITE = "the this that these those my your his her its our their whose 's '"
+DEFINITE_DETERMINERS = frozenset(_DEFINITE.split())
+_INDEFINITE = "a an any no some another every each either neither"
+INDEFINITE_DETERMINERS = frozenset(_INDEFINITE.split())

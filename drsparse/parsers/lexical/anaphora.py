@@ -13,6 +13,7 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from drsparse.models.word_heads import antecedent_scores
+from drsparse.parsers.lexical.bound_referents import is_bound
 from drsparse.parsers.lexical.graph import ANA, Edge, Graph, Kind
 from drsparse.text.function_words import PRONOUNS
 
@@ -81,6 +82,7 @@ def resolve(
     """Returns the anaphoric edges of a document, given the first word of each sentence.
 
     The mentions of one entity pool their probability, and the edge goes to the likeliest of them.
+    An anaphor gets none if that entity is bound inside an earlier sentence.
     """
     mentions = list(find_mentions(graph))
     words = np.array([mention.word for mention in mentions])
@@ -106,6 +108,9 @@ def resolve(
         best = int(np.lexsort((weights, probabilities))[-1])
         if probabilities[best] <= threshold or entities[near][best] == entities[at]:
             continue
+        first = entities[near][best]
+        if sentences[first] < sentences[at] and is_bound(graph, mentions[first].node):
+            continue
         targets = _targets(graph) if targets is None else targets
         antecedent = mentions[near][best].node
         if sentences[near][best] < sentences[at] or not _reaches(
@@ -113,7 +118,7 @@ def resolve(
         ):
             edges.append(Edge(node, ANA, antecedent, float(probabilities[best])))
             targets[node].append(antecedent)
-            entities[near][together[at - near.start]] = entities[near][best]
+            entities[near][together[at - near.start]] = first
     return edges
 
 

@@ -150,6 +150,38 @@ def test_a_document_has_relations_and_anaphora_across_its_sentences(parser):
     assert mary in [clause.arguments[1] for clause in clauses if clause.symbol == "ANA"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Tom has no car.", "It is a problem."),
+        ("Ann does not keep a dog.", "It is too expensive."),
+        ("If a dog barks, I leave.", "It is annoying."),
+        ("Every farmer who owns a donkey feeds it.", "It is grey."),
+        ("The town may build a bridge.", "It is a good idea."),
+    ],
+)
+def test_a_later_pronoun_does_not_move_an_indefinite_out_of_its_scope(parser, first, second):
+    alone, continued = (
+        {(r["words"], r["scope"]) for r in drsparse.table(parse) if r["start"] < len(first)}
+        for parse in parser.parse([first, f"{first} {second}"])
+    )
+    assert alone == continued
+
+
+@pytest.mark.parametrize(
+    ("text", "antecedent"),
+    [
+        ("Tom did not buy the red car. It was too old.", "car"),
+        ("I did not see Mary. She was ill.", "Mary"),
+        ("Tom did not read Ann's letter. It was too long.", "letter"),
+        ("Tom did not wait, but he bought a ticket. It was cheap.", "ticket"),
+    ],
+)
+def test_a_later_pronoun_still_finds_what_exists_outside_a_negation(parser, text, antecedent):
+    links = [row for row in drsparse.table(parser.parse(text)) if row["role"] == "ANA"]
+    assert links[-1]["target_words"] == antecedent
+
+
 def test_json_gives_each_node_its_span_and_confidence(parser):
     parse = parser.parse(text := "  Émile flew to New York.")
     spelt = {
