@@ -36,8 +36,10 @@ _WAYS = [kind + way for kind in ("float32", "bfloat16") for way in ("", _COMPILE
 
 def rate(steps: Iterator[int], wait: Callable[[], Any], seconds: float) -> tuple[float, float]:
     """Returns examples and steps a second, after a warm-up of up to half as long."""
+    start = time.perf_counter()
     for _ in range(_FEWEST_STEPS):  # `torch.compile` may compile again for the second shape.
         next(steps)
+    print(f"the first steps took {time.perf_counter() - start:.0f} s", file=sys.stderr, flush=True)
     for limit, most in ((seconds / 2, _WARM_UP), (seconds, None)):
         wait()
         start, counts = time.perf_counter(), []
@@ -108,6 +110,7 @@ def main() -> None:
     for side in (*own.values(), *peers.values()):
         side.ready.result()
     results = {model: side.measure(ours, arguments.seconds) for model, side in own.items()}
+    print(results, file=sys.stderr)  # The peers can take many minutes more.
     for (way, model), side in peers.items():
         mine = results[model]
         rows = round(mine["examples_per_step"])
