@@ -43,12 +43,9 @@ class TransformerConfig(Settings):
         embed_copies: Whether a copied word comes back as its first piece, besides its context.
         hint_gain: A factor on the shapes, types and contexts that are added to embeddings. Adam
             takes steps of one size, so beside T5's large embeddings they need a large one.
-        coverage: Whether a decoder that copies is told which words it has copied, which last, and
-            which are left.
+        coverage: Whether a decoder that copies is told which words it has copied, and which last.
         shapes_layer: The encoder's layer, from 0, that word shapes enter. Frozen layers below it
             need no backward pass.
-        supertags: How many CCG supertags the encoder learns to tell apart, if the corpus has
-            derivations. The decoder reads each word with the supertags that it is likely to have.
     """
 
     encoder: StackConfig
@@ -64,7 +61,6 @@ class TransformerConfig(Settings):
     hint_gain: Magnitude = 1.0
     coverage: bool = False
     shapes_layer: Count = 0
-    supertags: Count = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -103,8 +99,6 @@ class Encoded(NamedTuple):
     pointer_keys: Float[Array, "batch source pointer"] | None
     pointer_inputs: Float[Array, "batch source embed"] | None
     words: Int[Array, "batch source"] | None  # The number of the word that each piece is in.
-    uncopied_inputs: Float[Array, "batch source embed"] | None  # Read until a word is copied.
-    supertag_logits: Float[Array, "batch source supertags"] | None
 
 
 class Transformer(nn.Module):
@@ -134,9 +128,6 @@ class Transformer(nn.Module):
         self.pointer_query = layers.dense(sizes.forms * _POINTER_WIDTH, ("embed", None), dtype)
         self.pointer_key = layers.dense(_POINTER_WIDTH, ("embed", None), dtype)
         self.pointer_input = layers.dense(decoder.width, (None, "embed"), dtype)
-        self.uncopied_input = layers.dense(decoder.width, (None, "embed"), dtype, variance=0.01)
-        self.supertagger = layers.dense(config.supertags, ("embed", None), dtype)
-        self.supertag_input = layers.dense(encoder.width, (None, "embed"), dtype, variance=30.0)
         self.encoder = Stack(encoder, dtype)
         self.decoder = Stack(decoder, dtype)
 
@@ -144,18 +135,14 @@ class Transformer(nn.Module):
     def dtype(self) -> jax.typing.DTypeLike:
         return layers.compute_dtype(self.config.dtype)
 
-    def __call__(self, batch: Batch, encoded: Encoded | None = None) -> Logits:
-        """Scores the next class at each position of packed rows, given the true ones before it.
-
-        Args:
-            encoded: What `encode` gives for the batch, if the caller has that already.
-        """
+    def __call__(self, batch: Batch) -> Logits:
+        """Scores the next class at each position of packed rows, given the true ones before it."""
         segments, copied_at = batch["decoder_segment_ids"], None
         if self.has_coverage:
             copies = self.copies(batch["decoder_input_tokens"], batch["encoder_segment_ids"])
             copied_at = jax.lax.cummax(copies * batch["decoder_positions"][..., None], axis=1)
         logits, _ = self.decode(
-            encoded or self.encode(batch),
+            self.encode(batch),
             batch["decoder_input_tokens"],
             batch["decoder_slots"],
             batch["decoder_positions"],
@@ -195,16 +182,12 @@ class Transformer(nn.Module):
                 states += shapes
         mask = segment_mask(segments, segments)
         states, _ = self.encoder(states, batch["encoder_positions"], mask, additions=additions)
-        is_word = batch["encoder_shapes"] > 0
-        supertag_logits = self.supertagger(states) if config.supertags else None
-        if supertag_logits is not None:
-            states += is_word[..., None] * self.supertag_input(nn.softmax(supertag_logits))
         inputs = self.decoder_embedding if config.tying in ("two_way", "none") else self.embedding
         is_own = config.tying == "decoder"
         table = self._with_parts(
             self.class_embedding(np.arange(len(outputs))) if is_own else inputs(outputs)
         )
-        starts_word = is_word | (batch["encoder_positions"] == 0)
+        starts_word = (batch["encoder_shapes"] > 0) | (batch["encoder_positions"] == 0)
         is_untied = config.tying in ("none", "inputs")
         copies = self.sizes.forms > 0
         return Encoded(
@@ -214,8 +197,6 @@ class Transformer(nn.Module):
             self.pointer_key(states) if copies else None,
             self._copied(states, inputs, tokens) if copies else None,
             starts_word.cumsum(axis=1) if self.has_coverage else None,
-            is_word[..., None] * self.uncopied_input(states) if self.has_coverage else None,
-            supertag_logits,
         )
 
     def _with_parts(self, table: Float[Array, "outputs embedding"]) -> Array:
@@ -259,11 +240,7 @@ class Transformer(nn.Module):
         if config.type_embeddings:
             states += config.hint_gain * self.type_embedding(slots)
         memory, buckets = Memory(encoded.memory, source_mask), None
-        if copied_at is not None:
-            assert encoded.words is not None and encoded.uncopied_inputs is not None
-            # Unlike attention, which averages, a sum shows how much of the text is left.
-            uncopied = (source_mask & (copied_at == 0)).astype(self.dtype)
-            states += product("bts,bsd->btd", uncopied, encoded.uncopied_inputs)
+        if copied_at is not None and encoded.words is not None:
             buckets = coverage.buckets(copied_at, encoded.words, source_mask)
             memory = memory._replace(biases=self.coverage.attention(buckets))
         states, seen = self.decoder(states, positions, mask, memory, cache)

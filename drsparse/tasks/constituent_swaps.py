@@ -29,14 +29,6 @@ class _Constituent(NamedTuple):
     key: Hashable
 
 
-class Swapped(NamedTuple):
-    """A new sentence: its text, the tokens of its term, and the leaves of its derivation."""
-
-    text: str
-    tokens: Sequence[str]
-    leaves: Sequence[Derivation]
-
-
 class ConstituentSwapper:
     """Makes new examples from derivations whose words have their terms."""
 
@@ -49,8 +41,8 @@ class ConstituentSwapper:
             for site in sites:
                 self._donors[site.key].append(site.node)
 
-    def swap(self, index: int, rng: np.random.Generator) -> Swapped:
-        """Returns the sentence of one derivation, with some new constituents."""
+    def swap(self, index: int, rng: np.random.Generator) -> tuple[str, list[str]]:
+        """Returns the text and the term's tokens of one derivation with some new constituents."""
         sites, swaps = self._sites[index], dict[int, Derivation]()
         while sites and (not swaps or rng.random() < _ANOTHER_SWAP):
             site = sites[rng.integers(len(sites))]
@@ -64,9 +56,8 @@ class ConstituentSwapper:
             return Derivation(node.rule, node.category, tuple(map(rebuild, node.children)))
 
         derivation = rebuild(self._derivations[index])
-        leaves = derivation.leaves()
-        text = " ".join(leaf.word for leaf in leaves)
-        return Swapped(text[:1].upper() + text[1:], to_tokens(compose(derivation)), leaves)
+        text = " ".join(leaf.word for leaf in derivation.leaves())
+        return text[:1].upper() + text[1:], to_tokens(compose(derivation))
 
 
 def _truecased(node: Derivation, inner_words: Container[str]) -> Derivation:

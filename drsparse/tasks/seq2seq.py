@@ -32,7 +32,6 @@ from drsparse.tasks.constituent_swaps import ConstituentSwapper
 from drsparse.tasks.corpus_task import CorpusTask
 from drsparse.tasks.evaluation import metrics, predict
 from drsparse.tasks.initialisers import Initialiser
-from drsparse.tasks.supertag_labels import SupertagLabeller
 from drsparse.tasks.vocabularies import VocabularySource
 from drsparse.training.task import Measures
 
@@ -119,41 +118,29 @@ class Seq2SeqTask(CorpusTask[Seq2SeqParser]):
         return learn_codec_of_pairs(pairs, grammar, self.vocabulary, self.codec)
 
     def examples(self, prepared: Seq2SeqParser) -> Any:
-        """Returns the records. With derivations, each can also be given supertags and `swap`ped."""
-        corpus, count = self.corpus, self.network.supertags
-        needs_trees = self.recombined or count
-        if not (needs_trees and isinstance(corpus, Corpus) and corpus.has("derivation")):
+        corpus = self.corpus
+        if not (self.recombined and isinstance(corpus, Corpus) and corpus.has("derivation")):
             return self._records()
         sentences = treebank.sentences(corpus, "train")
         swapper = ConstituentSwapper([s.derivation for s in sentences if s.derivation])
-        labeller = SupertagLabeller((leaf for s in sentences for leaf in s.leaves), count)
         records = sorted(corpus.split("train", ("id", "text", "term")), key=lambda r: r["id"])
-
-        def swap(index: int, rng: np.random.Generator) -> tuple[str, Sequence[str], list[int]]:
-            text, tokens, leaves = swapper.swap(index, rng)
-            return text, tokens, labeller(text, leaves)
-
-        return [
-            record
-            | {
-                "supertags": labeller(record["text"], sentences[index].leaves),
-                "swap": functools.partial(swap, index),
-            }
-            for index, record in enumerate(records)
-        ]
+        return [r | {"swap": functools.partial(swapper.swap, n)} for n, r in enumerate(records)]
 
     def features(
         self, prepared: Seq2SeqParser, example: Any, rng: np.random.Generator | None = None
     ) -> pipeline.Arrays | None:
-        model, lengths = prepared.model, self.lengths
         if rng is not None and "swap" in example and rng.random() < self.recombined:
             with contextlib.suppress(DrsparseError):  # The new term is nested too deeply.
-                text, tokens, supertags = example["swap"](rng)
-                swapped = features_within(model, text, tokens, lengths, supertags)
-                if swapped and model.is_typed(swapped):
+                if swapped := self._augmented(prepared.model, *example["swap"](rng)):
                     return swapped
-        supertags = example.get("supertags", ())
-        return features_within(model, example["text"], self._tokens(example), lengths, supertags)
+        return features_within(prepared.model, example["text"], self._tokens(example), self.lengths)
+
+    def _augmented(
+        self, model: Seq2Seq, text: str, tokens: Sequence[str]
+    ) -> pipeline.Arrays | None:
+        """Returns the arrays of a made-up example, unless the model cannot write it."""
+        features = features_within(model, text, tokens, self.lengths)
+        return features if features and model.is_typed(features) else None
 
     def rows(self, prepared: Seq2SeqParser) -> pipeline.Rows:
         return _rows(self.lengths, self.pack)
@@ -187,16 +174,12 @@ def _entry_tokens(entry: Entry, dialect: Dialect) -> list[str]:
 
 
 def features_within(
-    model: Seq2Seq,
-    text: str,
-    tokens: Sequence[str],
-    lengths: Mapping[str, int],
-    supertags: Sequence[int] = (),
+    model: Seq2Seq, text: str, tokens: Sequence[str], lengths: Mapping[str, int]
 ) -> pipeline.Arrays | None:
     """Returns an example's arrays, unless the model cannot write it within `lengths`."""
     if not model.codec.can_write(tokens):
         return None
-    features = model.features(text, tokens, supertags)
+    features = model.features(text, tokens)
     return features if _rows(lengths).fits(features) else None
 
 

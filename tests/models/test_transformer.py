@@ -44,7 +44,7 @@ def test_an_embedding_of_another_width_is_projected():
 @pytest.mark.parametrize(
     ("config", "options"),
     [
-        (CodecConfig(), {"coverage": True, "tying": "decoder", "shapes_layer": 1, "supertags": 5}),
+        (CodecConfig(), {"coverage": True, "tying": "decoder", "shapes_layer": 1}),
         (CodecConfig(), {}),
         (small.PLAIN, {}),
     ],

@@ -21,15 +21,15 @@ def swapped(sentences):
 
 def test_most_sentences_are_new_and_each_term_is_well_formed(sentences, swapped):
     known = {" ".join(sentence.words) for sentence in sentences}
-    assert sum(new.text not in known for new in swapped) > len(swapped) / 2
-    assert [tokens_fault(new.tokens) for new in swapped] == [None] * len(swapped)
+    assert sum(text not in known for text, _ in swapped) > len(swapped) / 2
+    assert [tokens_fault(tokens) for _, tokens in swapped] == [None] * len(swapped)
 
 
 def test_a_term_has_the_nouns_of_its_new_text_and_no_others(sentences, swapped):
     leaves = (leaf for sentence in sentences for leaf in sentence.leaves)
     lemmas = {leaf.word.lower(): leaf.tag("lemma") for leaf in leaves if leaf.tag("pos") == "NN"}
     checked = 0
-    for text, tokens, _ in swapped:
+    for text, tokens in swapped:
         typed = zip(tokens, type_tokens(tokens).classes, strict=True)
         named = {token for token, kind in typed if kind and kind.open} & set(lemmas.values())
         words = text.lower().split()

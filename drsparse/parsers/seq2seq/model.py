@@ -15,8 +15,7 @@ from drsparse.parsers.seq2seq.classes import Classes
 from drsparse.parsers.seq2seq.codec import Codec
 from drsparse.parsers.seq2seq.source import SHAPES, Source
 
-_SOURCE_FEATURES = ("encoder_input_tokens", "encoder_shapes", "encoder_copyable")
-ENCODER_FEATURES = (*_SOURCE_FEATURES, "encoder_supertags")
+ENCODER_FEATURES = ("encoder_input_tokens", "encoder_shapes", "encoder_copyable")
 DECODER_FEATURES = (
     "decoder_target_tokens",
     "decoder_input_tokens",
@@ -46,22 +45,13 @@ class Seq2Seq:
         names = (*ENCODER_FEATURES, *DECODER_FEATURES, *places)
         return self.network.init(key, dict.fromkeys(names, jnp.ones((1, 1), jnp.int32)))["params"]
 
-    def features(
-        self, text: str, tokens: Sequence[str], supertags: Sequence[int] = ()
-    ) -> dict[str, np.ndarray]:
-        """Returns the arrays of a training example: a text, and the tokens of its term.
-
-        Args:
-            supertags: For each word, the number of its supertag from 1, or 0 if that is unknown.
-        """
+    def features(self, text: str, tokens: Sequence[str]) -> dict[str, np.ndarray]:
+        """Returns the arrays of a training example: a text, and the tokens of its term."""
         source = self.codec.source(text)
-        labels = np.zeros(len(source.ids))
-        labels[np.flatnonzero(source.shapes)[: len(supertags)]] = supertags
         target = self.codec.encode(tokens, source)
         classes = self.classes.of_ids(target.ids)
         columns = (
             *source[:3],
-            labels,
             classes,
             [0, *classes[:-1]],
             self.classes.slots(target),
@@ -81,7 +71,7 @@ class Seq2Seq:
 
     def source_batch(self, sources: Sequence[Source], rows: int, length: int) -> dict[str, Any]:
         """Returns the encoder's arrays for decoding: one source to a row, then empty rows."""
-        names = (*_SOURCE_FEATURES, "encoder_positions", "encoder_segment_ids")
+        names = (*ENCODER_FEATURES, "encoder_positions", "encoder_segment_ids")
         arrays = np.zeros((len(names), rows, length), np.int32)
         for row, source in enumerate(sources):
             size = len(source.ids)
@@ -99,11 +89,11 @@ class Seq2Seq:
             batch[name] + jnp.where(batch[name] >= len(self.classes), offset, 0)
             for name in DECODER_FEATURES[:2]
         )
-        network = self.network.bind(
-            {"params": params}, rngs={} if key is None else {"dropout": key}
+        logits: Array = self.network.apply(  # type: ignore[assignment]
+            {"params": params},
+            {**batch, "decoder_input_tokens": inputs},
+            rngs={} if key is None else {"dropout": key},
         )
-        encoded = network.encode(batch)
-        logits = network({**batch, "decoder_input_tokens": inputs}, encoded)
         copyable = jnp.where(own, batch["encoder_copyable"][:, None], 0)
         if self.codec.config.split_softmax:
             allowed = self.classes.allowed(batch["decoder_slots"], copyable)
@@ -115,17 +105,4 @@ class Seq2Seq:
             f"accuracy/{kind}": (right, batch["decoder_types"] == kind.value)
             for kind in (Type.PREDICATE, Type.VARIABLE, Type.CONSTANT)
         }
-        totals = sums(measures)
-        if encoded.supertag_logits is None:
-            return totals
-        tagging = _supertag_measures(encoded.supertag_logits, batch["encoder_supertags"])
-        # A word's supertag weighs as much as a step of the decoder.
-        joint = totals["loss"][0] + tagging["loss/supertag"][0]
-        return totals | tagging | {"loss": (joint, totals["loss"][1])}
-
-
-def _supertag_measures(logits: Array, labels: Array) -> dict[str, tuple[Array, Array]]:
-    """Returns the loss and the accuracy of the encoder's supertags, over the labelled words."""
-    allowed = jnp.ones(logits.shape, bool)
-    loss, right = cross_entropy(logits.astype(jnp.float32), jnp.maximum(labels - 1, 0), allowed)
-    return sums({"loss/supertag": (loss, labels > 0), "accuracy/supertag": (right, labels > 0)})
+        return sums(measures)
