@@ -106,9 +106,9 @@ def resolve(
         together = entities[near, None] == entities[near]
         probabilities = together @ weights / (weights.sum() + 1)
         best = int(np.lexsort((weights, probabilities))[-1])
-        if probabilities[best] <= threshold or entities[near][best] == entities[at]:
-            continue
         first = entities[near][best]
+        if probabilities[best] <= threshold or first == entities[at]:
+            continue
         if sentences[first] < sentences[at] and is_bound(graph, mentions[first].node):
             continue
         targets = _targets(graph) if targets is None else targets

@@ -4,7 +4,7 @@ After *Tom has no car*, linking *it* to the car would move the car out of the ne
 would come to say that there is one.
 """
 
-from drsparse.logic.sbn.anchors import CONJUNCTION, DISCOURSE
+from drsparse.logic.sbn.anchors import CONJUNCTION
 from drsparse.parsers.lexical.graph import Graph, Kind
 from drsparse.text.function_words import DEFINITE_DETERMINERS, INDEFINITE_DETERMINERS, PRONOUNS
 from drsparse.text.words import lookup_form
@@ -15,8 +15,7 @@ def is_bound(graph: Graph, node: int) -> bool:
     box = graph.nodes[graph.nodes[node].parent]
     while box.item.head == CONJUNCTION:
         box = graph.nodes[box.parent]
-    is_embedded = box.item.kind is Kind.BOX and box.item.head not in DISCOURSE
-    return is_embedded and not _is_definite(graph, node)
+    return box.item.is_embedded_box and not _is_definite(graph, node)
 
 
 def _is_definite(graph: Graph, node: int) -> bool:

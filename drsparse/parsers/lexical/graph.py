@@ -8,6 +8,7 @@ import enum
 from typing import NamedTuple
 
 from drsparse.formats import Note
+from drsparse.logic.sbn.anchors import DISCOURSE
 from drsparse.text.words import Word
 
 SAME = "="  # The label of an edge from a mention of a referent to an earlier one.
@@ -41,6 +42,11 @@ class Item(NamedTuple):
     kind: Kind
     head: str = ""
     attributes: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_embedded_box(self) -> bool:
+        """Whether it is a box that an operator such as negation opens, not a discourse relation."""
+        return self.kind is Kind.BOX and self.head not in DISCOURSE
 
 
 class Node(NamedTuple):

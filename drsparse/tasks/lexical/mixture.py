@@ -8,7 +8,7 @@ from drsparse.formats import Entry
 from drsparse.logic.clausal.clauses import Dialect
 from drsparse.logic.sbn.anchors import DISCOURSE
 from drsparse.parsers.lexical import documents
-from drsparse.parsers.lexical.graph import Graph, Kind
+from drsparse.parsers.lexical.graph import Graph
 from drsparse.parsers.lexical.inventory import Inventory
 from drsparse.tasks.lexical import annotations, examples, passages
 from drsparse.tasks.lexical.alignment import align
@@ -111,10 +111,7 @@ def _follows_guidelines(graph: Graph) -> bool:
     sentence inside a negation or modal.
     """
     for item, parent, _, _ in graph.nodes:
-        outer = graph.nodes[parent].item
-        is_captured = (
-            item.head in DISCOURSE and outer.kind is Kind.BOX and outer.head not in DISCOURSE
-        )
+        is_captured = item.head in DISCOURSE and graph.nodes[parent].item.is_embedded_box
         if item.head in _REPLACED or is_captured:
             return False
     return True
