@@ -92,16 +92,6 @@ def _isolated(tmp_path_factory):
 
 
 @pytest.fixture
-def optimised():
-    """Has XLA optimise what it compiles, for a test that trains a network of real size."""
-    import jax
-
-    jax.config.update("jax_disable_most_optimizations", False)
-    yield
-    jax.config.update("jax_disable_most_optimizations", True)
-
-
-@pytest.fixture
 def bucket(tmp_path, monkeypatch):
     """The folder behind a fake gs://bucket, for this process and those that it starts."""
     import fsspec

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy.optimize
-import scipy.sparse
+import scipy  # Which loads `scipy.optimize`, a slow import, only once it is used.
 from jaxtyping import Float, Int
 
 from drsparse.ccg import model

@@ -15,7 +15,6 @@ from drsparse.cli.meaning_flags import add_dialect_flags
 from drsparse.files import display_name
 from drsparse.formats import read_file
 from drsparse.formats.verdicts import entry_faults
-from drsparse.garbage import rare_collection
 from drsparse.logic.checks.checking import dialect_of
 
 ILL_FORMED = 1
@@ -26,7 +25,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_dialect_flags(parser)
 
 
-@rare_collection()
 def run(arguments: argparse.Namespace) -> int:
     name = display_name(arguments.file)
     entries = list(read_file(arguments.file, arguments.notation))

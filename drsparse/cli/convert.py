@@ -23,7 +23,6 @@ from drsparse.files import display_name, writing
 from drsparse.formats import Entry, format_meaning, read_file
 from drsparse.formats.conversion import convert_entries, target_notation, without_faults
 from drsparse.formats.notations import NOTATIONS
-from drsparse.garbage import rare_collection
 from drsparse.logic.clausal.clauses import Clauses
 
 
@@ -45,7 +44,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-@rare_collection()
 def run(arguments: argparse.Namespace) -> int:
     if trees := derivation_formats.requested(arguments.to, arguments.output):
         return _convert_derivations(arguments, trees)

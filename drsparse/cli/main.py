@@ -10,6 +10,7 @@ import drsparse
 from drsparse.cli.allocator import restart_with_tuned_allocator
 from drsparse.cli.process import Process, drop_unwritten_output
 from drsparse.errors import DrsparseError, StoppedError, storage_failure, suggestion
+from drsparse.garbage import rare_collection
 
 # Each command is the module of that name, with `configure(parser)` and `run(arguments)`.
 # Only the one that runs is imported, which keeps start-up quick.
@@ -82,6 +83,7 @@ def _explain(error: BaseException) -> tuple[int, str] | None:
     return (BAD_INPUT, cause) if (cause := storage_failure(error)) else None
 
 
+@rare_collection()
 def _dispatch(argv: list[str]) -> int:
     if not argv or argv[0].startswith("-"):
         overview = _overview()

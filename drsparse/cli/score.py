@@ -17,7 +17,6 @@ import sys
 from drsparse.cli.meaning_flags import add_dialect_flags, add_order_flag
 from drsparse.cli.paths import Input, Output
 from drsparse.files import writing
-from drsparse.garbage import rare_collection
 from drsparse.scoring.report import documents, figures, format_diff, format_report
 from drsparse.scoring.scorer import Score, score
 
@@ -53,7 +52,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--diff", action="store_true", help="first list the facts that differ")
 
 
-@rare_collection()
 def run(arguments: argparse.Namespace) -> int:
     scored = functools.partial(
         score,

@@ -17,7 +17,6 @@ from drsparse.cli.meaning_flags import add_dialect_flags, add_order_flag
 from drsparse.cli.paths import Input, Output
 from drsparse.errors import DrsparseError
 from drsparse.files import display_name, writing
-from drsparse.garbage import rare_collection
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-@rare_collection()
 def _write_report(arguments: argparse.Namespace) -> None:
     from drsparse.formats.streams import read_file
     from drsparse.viewer.report import browsing_page, comparison_page

@@ -165,7 +165,7 @@ class Corpus(Settings, BaseCorpus):
             # Processes that start together would each replace what the other is reading.
             with filelock.FileLock(Path(builder.data_dir_root, ".lock")):
                 builder = builders(self.name, self.data_dir)[0]
-                return builder if builder.is_prepared() else prepare(builder)
+                return builder if builder.info.splits else prepare(builder)
         return builder
 
     @property

@@ -1,10 +1,12 @@
 """Compares one prediction with its gold meaning."""
 
+import dataclasses
 from typing import NamedTuple
 
 from drsparse.formats import Entry
 from drsparse.formats.verdicts import entry_faults
 from drsparse.logic.clausal.clauses import Clauses, Dialect
+from drsparse.logic.clausal.signatures import with_known_roles
 from drsparse.logic.flattening import to_clauses
 from drsparse.scoring.counter import clause_facts, either_way
 from drsparse.scoring.matching import Fact, Matching, match
@@ -18,6 +20,8 @@ class Comparison(NamedTuple):
 
     Attributes:
         fault: Why the prediction is ill-formed, if it is. It then has no facts.
+        has_own_roles: Whether it is well-formed only because gold uses roles that the dialect
+            lacks. The official scripts refuse such a prediction.
     """
 
     prediction: Entry
@@ -27,6 +31,7 @@ class Comparison(NamedTuple):
     gold: list[Fact]
     matching: Matching
     tally: Tally
+    has_own_roles: bool = False
 
     def matched(self) -> list[Fact]:
         """Returns the predicted facts that the mapping turns into gold ones."""
@@ -41,13 +46,23 @@ def first_fault(entry: Entry, dialect: Dialect, path: object = None) -> str | No
 
 
 def compare(
-    prediction: Entry, reference: Entry, fault: str | None, dialect: Dialect, skip_ill_formed: bool
+    prediction: Entry,
+    reference: Entry,
+    dialect: Dialect,
+    own_roles: frozenset[str],
+    skip_ill_formed: bool,
+    path: object = None,
 ) -> Comparison:
     """Returns the facts of a prediction and of gold, their best mapping, and the counts.
 
-    `fault` is why the prediction is ill-formed, if it is. It then matches nothing, or with
-    `skip_ill_formed` is left out of the corpus's figures. Gold is not checked.
+    An ill-formed prediction matches nothing, or with `skip_ill_formed` is left out of the corpus's
+    figures. It may use `own_roles` beside the dialect's. Gold is not checked. `path` is the
+    prediction's file, for errors.
     """
+    fault = strict = first_fault(prediction, dialect, path)
+    if fault and own_roles and isinstance(prediction.meaning, Clauses):
+        known = with_known_roles(prediction.meaning, dialect, own_roles)
+        fault = first_fault(dataclasses.replace(prediction, meaning=known), dialect, path)
     is_graph = dialect is Dialect.SBN
     facts = graph_facts if is_graph else clause_facts
     ours = Clauses() if fault else to_clauses(prediction.meaning)
@@ -68,4 +83,5 @@ def compare(
         # The F1 of nothing against nothing is 0/0, and takes no part in a mean.
         counts=not skip_ill_formed if fault else bool(predicted or gold or reference.fault),
     )
-    return Comparison(prediction, reference, fault, predicted, gold, matching, tally)
+    has_own_roles = bool(strict and not fault)
+    return Comparison(prediction, reference, fault, predicted, gold, matching, tally, has_own_roles)

@@ -44,7 +44,7 @@ def counter_tally(pair: Comparison, dialect: Dialect, unchecked: Unchecked) -> T
     Counter replaces an ill-formed meaning, gold or not, by one clause that matches nothing.
     """
     ours, theirs = to_clauses(pair.prediction.meaning), to_clauses(pair.reference.meaning)
-    bad = not ours.clauses or bool(pair.fault and not unchecked.predicted)
+    bad = not ours.clauses or bool((pair.fault or pair.has_own_roles) and not unchecked.predicted)
     checks_gold = dialect is not Dialect.GMB and not unchecked.gold
     bad_gold = not theirs.clauses or bool(checks_gold and first_fault(pair.reference, dialect))
     predicted, gold = _counted_clauses(ours, dialect), _counted_clauses(theirs, dialect)
@@ -123,7 +123,7 @@ def smatch_tally(pair: Comparison) -> Tally:
     ours, theirs = _as_read(pair.prediction.meaning), _as_read(pair.reference.meaning)
     if not theirs.clauses or first_fault(pair.reference, Dialect.SBN):
         return Tally(0, 0, 0, ill_formed_gold=True)
-    if not ours.clauses or pair.fault:
+    if not ours.clauses or pair.fault or pair.has_own_roles:
         return Tally(0, 0, 0, ill_formed=True)
     predicted, gold = _reached_triples(ours), _reached_triples(theirs)
     _, matched, bound = match(_copies(predicted, gold, 1), _copies(gold, predicted, -1))

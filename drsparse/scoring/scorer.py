@@ -8,8 +8,9 @@ import drsparse
 from drsparse.garbage import rare_collection
 from drsparse.logic.checks.checking import dialect_of
 from drsparse.logic.clausal.clauses import Dialect
+from drsparse.logic.clausal.signatures import unknown_roles
 from drsparse.scoring import official
-from drsparse.scoring.comparison import Comparison, compare, first_fault
+from drsparse.scoring.comparison import Comparison, compare
 from drsparse.scoring.inputs import Source, line_up, read_side
 from drsparse.scoring.official import Unchecked
 from drsparse.scoring.tally import Tally, Totals, add_up
@@ -19,13 +20,15 @@ from drsparse.scoring.tally import Tally, Totals, add_up
 class Score(Totals):
     """The figures of a corpus, each document's comparison and, on demand, the official figures.
 
-    `open_ended` tells which of the two sides is a clause file with no final line end.
+    `open_ended` tells which of the two sides is a clause file with no final line end. `own_roles`
+    are the roles that gold uses and the dialect lacks.
     """
 
     dialect: Dialect = dataclasses.field(repr=False)
     skips_ill_formed: bool = dataclasses.field(repr=False)
     comparisons: Sequence[Comparison] = dataclasses.field(repr=False, compare=False)
     open_ended: Unchecked = dataclasses.field(repr=False, compare=False)
+    own_roles: frozenset[str] = dataclasses.field(repr=False, compare=False)
 
     @property
     def macro(self) -> bool:
@@ -76,7 +79,8 @@ def score(
     Args:
         predicted: The path of a file, or meanings: terms, clauses, entries, a parser's results,
             or strings of one meaning each. `None` stands for an ill-formed one.
-        gold: The same, in the same order. They are scored as they stand.
+        gold: The same, in the same order. They are scored as they stand, and a prediction may use
+            any role that they do.
         notation: The format of files and strings, if their names and contents do not tell.
         dialect: Whose rules clauses must follow: `gmb`, `2.2.0`, `3.0.0`, `4.0.0` or `5.1.0`.
             By default, those that the gold clauses fit best.
@@ -90,10 +94,8 @@ def score(
     rules = dialect_of([entry.meaning for entry in theirs.entries], dialect)
     if ours.is_sbn or theirs.is_sbn:
         rules = Dialect.SBN
-    comparisons = [
-        compare(one, other, first_fault(one, rules, ours.name), rules, skip_ill_formed)
-        for one, other in pairs
-    ]
+    own_roles = unknown_roles((entry.meaning for entry in theirs.entries), rules)
+    comparisons = [compare(*pair, rules, own_roles, skip_ill_formed, ours.name) for pair in pairs]
     signature = _signature(rules, skip_ill_formed, "drsparse")
     totals = add_up([pair.tally for pair in comparisons], signature, macro=rules is Dialect.SBN)
     return Score(
@@ -102,6 +104,7 @@ def score(
         skips_ill_formed=skip_ill_formed,
         comparisons=comparisons,
         open_ended=Unchecked(ours.open_ended, theirs.open_ended),
+        own_roles=own_roles,
     )
 
 

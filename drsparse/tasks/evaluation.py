@@ -53,14 +53,16 @@ def metrics(
 ) -> dict[str, float]:
     """Returns F1, precision and recall, and the counts of documents and of ill-formed parses.
 
-    A parse with a fault counts as wrong, unless `skip_ill_formed`. For the PMB, `official_f1` comes
-    first.
+    A parse with a fault counts as wrong, unless `skip_ill_formed`. The first figure chooses a run's
+    best weights. For the PMB that is `official_f1`, unless gold has roles that the PMB lacks: the
+    official scripts give no credit for a meaning with one.
     """
     predicted = [None if parse.fault else parse.meaning for parse in parses]
     score = drsparse.score(predicted, gold, skip_ill_formed=skip_ill_formed)
     names = ("f1", "precision", "recall", "ill_formed", "documents")
     official = {} if score.dialect is Dialect.GMB else {"official_f1": score.official.f1}
-    return official | {name: getattr(score, name) for name in names}
+    ours = {name: getattr(score, name) for name in names}
+    return ours | official if score.own_roles else official | ours
 
 
 def task_scores(task: Task[Any], folder: Path, split: str) -> dict[str, float]:

@@ -11,6 +11,7 @@ import pytest
 import drsparse
 from drsparse.cli.main import main
 from drsparse.parsers import directory
+from tests.commands import command
 
 TEXT = "Every farmer saw a donkey."
 TERM = (
@@ -19,14 +20,6 @@ TERM = (
     "drs([t1], [pred(t1, now, a.01)]), merge(drs([t2], [rel(e1, t2, temp_included), "
     "rel(t2, t1, temp_before)]), app(v1, e1)))))]))"
 )
-
-
-def command(*words):
-    result = subprocess.run(
-        [sys.executable, "-m", "drsparse", *map(str, words)], capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stderr
-    return result
 
 
 @pytest.fixture(scope="module")

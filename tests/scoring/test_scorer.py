@@ -137,3 +137,19 @@ def test_gmb_terms_score_as_their_clause_files_do(gmb_terms, tmp_path, kind):
     assert from_files == from_terms and from_files.official == from_terms.official
     assert 0 < from_terms.f1 < 1 and from_terms.ill_formed == from_terms.unproved == 0
     assert drsparse.score(tmp_path / "gold", sides["gold"]).f1 == 1
+
+
+@pytest.mark.parametrize(
+    "meaning",
+    [
+        "bell.n.01 ring.v.01 {} -1",
+        'b1 REF x1\nb1 bell "n.01" x1\nb1 REF e1\nb1 ring "v.01" e1\nb1 {} e1 x1\n',
+    ],
+)
+def test_a_role_that_gold_uses_is_accepted_but_not_by_the_official_script(meaning):
+    own, usual, slip = map(meaning.format, ("Noisemaker", "Theme", "Noisemakr"))
+    score = drsparse.score([own, own, slip], [own, usual, own], dialect="5.1.0")
+    assert [tally.ill_formed for tally in score.tallies] == [False, False, True]
+    assert score.tallies[0].f1 == 1 > score.tallies[1].f1 > 0
+    assert score.official.matched == 0
+    assert drsparse.score([own], [usual], dialect="5.1.0").ill_formed == 1

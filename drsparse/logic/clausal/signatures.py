@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from drsparse.errors import chosen, suggestion
-from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, is_concept, is_sense
+from drsparse.logic.clausal.clauses import Clause, Clauses, Dialect, Meaning, is_concept, is_sense
 
 
 def _symbols(kinds: str, names: str) -> dict[str, str]:
@@ -77,15 +77,29 @@ CLAUSE_DIALECTS = [dialect.value for dialect in Dialect if dialect is not Dialec
 _is_gmb_symbol = re.compile(r"(Named|Rel|REL|Card)_.*|Card|Timex").fullmatch
 
 
-def with_known_roles(meaning: Clauses, dialect: Dialect) -> Clauses:
-    """Puts `Theme` for each role that `dialect` lacks, so that a user's own roles pass a check."""
+def unknown_roles(meanings: Iterable[Meaning], dialect: Dialect) -> frozenset[str]:
+    """Returns the roles in `meanings` that `dialect` lacks. The GMB has no fixed list of them."""
+    if dialect is Dialect.GMB:
+        return frozenset()
     known = SIGNATURES[dialect]
-    clauses = (
-        c
-        if c.symbol in known or len(c.arguments) != 2 or is_concept(c)
-        else c._replace(symbol="Theme")
+    return frozenset(
+        c.symbol
+        for meaning in meanings
+        if isinstance(meaning, Clauses)
         for c in meaning.clauses
+        if c.symbol not in known and len(c.arguments) == 2 and not is_concept(c)
     )
+
+
+def with_known_roles(
+    meaning: Clauses, dialect: Dialect, roles: frozenset[str] | None = None
+) -> Clauses:
+    """Puts `Theme` for each of `roles`, so that a user's own roles pass a check.
+
+    By default, `roles` are all those that `dialect` lacks.
+    """
+    roles = unknown_roles([meaning], dialect) if roles is None else roles
+    clauses = (c._replace(symbol="Theme") if c.symbol in roles else c for c in meaning.clauses)
     return dataclasses.replace(meaning, clauses=tuple(clauses))
 
 

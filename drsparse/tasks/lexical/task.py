@@ -216,7 +216,7 @@ class LexicalTask(CorpusTask[_Prepared]):
         scores = {c.name: _score(parser, c, split) for c in scored if split in c.splits}
         if len(scores) == 1:
             return scores[self.corpus.name]
-        each = {name: own["official_f1"] for name, own in scores.items()}
+        each = {name: next(iter(own.values())) for name, own in scores.items()}
         faults = sum(own["ill_formed"] for own in scores.values())
         return {"official_f1": sum(each.values()) / len(each), **each, "ill_formed": faults}
 

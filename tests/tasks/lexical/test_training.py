@@ -2,11 +2,10 @@
 
 import json
 
-import pytest
-
 import drsparse
 from drsparse.cli.main import main
 from drsparse.logic.checks.checking import failures
+from tests.commands import command
 from tests.small import MINILM, cached, shrunk_lexical
 
 
@@ -24,19 +23,14 @@ def split_examples(source, folder):
         )
 
 
-@pytest.mark.usefixtures("optimised")
-def test_a_clause_parser_trains_on_a_mesh_and_exports_in_8_bits(corpora, tmp_path, capsys):
+def test_a_clause_parser_trains_on_a_mesh_and_exports_in_8_bits(corpora, tmp_path):
     cached(MINILM, "tokenizer.json")
     split_examples(corpora / "pmb/2.2.0/en/gold/dev.txt", tmp_path)
     files = [f"--source={tmp_path / 'train.txt'}", f"--dev={tmp_path / 'dev.txt'}"]
     assert main(["data", "own", *files, f"--data-dir={tmp_path}"]) == 0
     flags = shrunk_lexical(tmp_path / "run", "own", 60)
-    capsys.readouterr()
-    assert (
-        main(["train", "--gin_file=runs/pmb2_clauses.gin", f"--tfds_data_dir={tmp_path}", *flags])
-        == 0
-    )
-    best = json.loads(capsys.readouterr().out)
+    flags += ["--gin_file=runs/pmb2_clauses.gin", f"--tfds_data_dir={tmp_path}", "--cpu_devices=2"]
+    best = json.loads(command("train", *flags, optimised=True).stdout)
     assert best["official_f1"] > 0.57  # One fixed DRS scores 0.41.
     assert (best["split"], best["ill_formed"], best["documents"]) == ("dev", 0, 171)
     assert main(["export", str(tmp_path / "run"), "-o", str(tmp_path / "small"), "--int8"]) == 0
