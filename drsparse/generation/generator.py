@@ -1,5 +1,6 @@
 """Writes texts for meanings, and keeps the one that the parser reads back best."""
 
+import collections
 import dataclasses
 import functools
 import itertools
@@ -15,7 +16,7 @@ from drsparse.formats.entry import HasMeaning, to_entry
 from drsparse.generation.codec import Source
 from drsparse.generation.mentions import Mention, missing
 from drsparse.generation.model import KIND, Model
-from drsparse.generation.prompt import Item, prompt
+from drsparse.generation.prompt import Item, prompt, tense
 from drsparse.generation.search import TextSearch
 from drsparse.logic.checks.checking import dialect_of, failures
 from drsparse.logic.clausal.clauses import Clauses, Dialect, Meaning
@@ -43,6 +44,7 @@ class Generated:
         added_negations: How many more negations that has than the given meaning; fewer if below 0.
         missing: The names and numbers that the text lacks.
         is_cut: Whether the text reached the length limit.
+        changes_tense: Whether `read_back` has one tense in place of another.
     """
 
     text: str
@@ -51,6 +53,7 @@ class Generated:
     added_negations: int = 0
     missing: tuple[str, ...] = ()
     is_cut: bool = False
+    changes_tense: bool = False
 
     @property
     def doubt(self) -> str | None:
@@ -61,6 +64,8 @@ class Generated:
             return f"the text lacks {', '.join(self.missing)}"
         if self.added_negations:
             return f"the parser reads {'more' if self.added_negations > 0 else 'fewer'} negations"
+        if self.changes_tense:
+            return "the parser reads another tense"
         if self.f1 < _DOUBTFUL_F1:
             return f"the parser reads another meaning, with an F1 of {100 * self.f1:.0f}"
         return None
@@ -117,11 +122,12 @@ class Generator(HasWeights):
                     max(next(beams), key=self._rank).generated if meaning.clauses else Generated("")
                 )
 
-    def _rank(self, beam: Beam) -> tuple[bool, bool, bool, float]:
+    def _rank(self, beam: Beam) -> tuple[float, ...]:
         """Returns a key that is highest for the best beam. Faults count before the score."""
         own = beam.generated
         score = beam.log_probability + self.model.search.read_back_weight * own.f1
-        return not own.missing, not own.is_cut, not own.added_negations, score
+        faults = own.missing, own.is_cut, own.added_negations, own.changes_tense
+        return *(not fault for fault in faults), score
 
     def beams(self, meanings: Sequence[Clauses]) -> list[list[Beam]]:
         """Returns the different texts that were found for each meaning, each one read back."""
@@ -172,13 +178,27 @@ class Generator(HasWeights):
         read = [to_sbn(parse.meaning if parse else Clauses()).meaning for parse in parses]
         tallies = drsparse.score(read, [meaning for _, meaning in pairs]).tallies
         for (beam, meaning), own, tally in zip(pairs, read, tallies, strict=True):
-            added = _negations(own) - _negations(meaning)
-            changes: dict[str, Any] = {"read_back": own, "f1": tally.f1, "added_negations": added}
-            yield beam._replace(generated=dataclasses.replace(beam.generated, **changes))
+            generated = dataclasses.replace(
+                beam.generated,
+                read_back=own,
+                f1=tally.f1,
+                added_negations=_negations(own) - _negations(meaning),
+                changes_tense=_changes_tense(meaning, own),
+            )
+            yield beam._replace(generated=generated)
 
 
 def _negations(meaning: Clauses) -> int:
     return sum(clause.symbol == "NEGATION" for clause in meaning.clauses)
+
+
+def _changes_tense(given: Clauses, read_back: Clauses) -> bool:
+    """Whether each meaning has a tense more often than the other. One may just have fewer verbs."""
+    one, other = (
+        collections.Counter(filter(None, map(tense, meaning.clauses)))
+        for meaning in (given, read_back)
+    )
+    return bool(one - other and other - one)
 
 
 def load(

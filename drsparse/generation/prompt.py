@@ -103,11 +103,16 @@ def prompt(meaning: Clauses) -> list[Item]:
     return items
 
 
+def tense(clause: Clause) -> str | None:
+    """Returns `past`, `present` or `future` if the clause compares a time with the present."""
+    return _TENSES.get(clause.symbol) if clause.arguments[1:] == ('"now"',) else None
+
+
 def _concept(head: str, clauses: Sequence[Clause], edges: Sequence[_Edge]) -> Iterator[Item]:
     """Yields the items of one concept: the roles that lead to it, its word, and its constants."""
     (_, lemma, (sense, _)), *roles = clauses
     values = [(r.symbol, unquoted(r.arguments[1])) for r in roles if is_constant(r.arguments[1])]
-    tenses = [v for v in values if head == "time.n.08" and v[0] in _TENSES and v[1] == "now"]
+    tenses = [(role.symbol, "now") for role in roles if head == "time.n.08" and tense(role)]
     times = [edge for edge in edges if tenses and edge.role == "Time"]
     yield from (_item(Symbol(edge.role), edge.offset) for edge in edges if edge not in times)
     for role, _ in tenses:

@@ -141,6 +141,7 @@ class GenerationTask(CorpusTask[Model]):
                     "text": g.text,
                     "read_back_f1": tally.f1,
                     "negations_kept": not g.added_negations,
+                    "tenses_kept": not g.changes_tense,
                     "names_and_numbers_kept": not g.missing,
                 }
                 for g, tally in zip(written, tallies, strict=True)

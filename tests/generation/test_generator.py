@@ -80,6 +80,8 @@ def test_a_text_that_is_kept_from_ending_does_not_ramble_on_to_the_limit(generat
         (["The cat slept.", "The cat didn't sleep."], 1, None),
         (["The dog won't sleep.", "The cat didn't sleep."], 1, None),
         (["The cat slept.", "The dog slept."], 0, "the parser reads fewer negations"),
+        (["The cat won't sleep.", "The kitten didn't sleep."], 1, None),
+        (["The cat won't sleep.", "The cat slept."], 0, "the parser reads another tense"),
     ],
 )
 def test_the_beam_that_reads_back_best_is_preferred(generator, monkeypatch, texts, chosen, doubt):
