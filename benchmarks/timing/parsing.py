@@ -1,10 +1,16 @@
-"""The bundled parser, on the sentences of SICK, which it was neither trained nor tuned on."""
+"""The bundled parsers, on the sentences of SICK, which they were neither trained nor tuned on.
+
+No generator is bundled, so `generate` is timed only if DRSPARSE_GENERATOR has the path of one.
+"""
 
 import functools
+import os
 from pathlib import Path
 
 import drsparse
 from benchmarks.timing.case import Case, Job, lines_file, own_examples, repeated, without
+
+_GENERATOR = os.environ.get("DRSPARSE_GENERATOR")
 
 
 def _sentences(data: Path, count: int) -> list[str]:
@@ -44,6 +50,11 @@ def _finetune(data: Path, size: int) -> Job:
     )
 
 
+def _generate_command(data: Path, size: int) -> Job:
+    meanings = (parse.to("sbn") for parse in drsparse.load().parse(_sentences(data, size)))
+    return ["generate", lines_file("meanings.sbn", meanings), f"--model={_GENERATOR}"]
+
+
 CASES = [
     Case("drsparse parse", "sentences", 1, 1000, _parse_command),
     Case("drsparse parse (one document)", "sentences", 5, 1000, _document),
@@ -53,3 +64,5 @@ CASES = [
     Case("drsparse finetune --steps 20", "examples", 10, 1000, _finetune_command),
     Case("drsparse.finetune(steps=20)", "examples", 10, 1000, _finetune),
 ]
+if _GENERATOR:
+    CASES.append(Case("drsparse generate", "meanings", 1, 30, _generate_command))

@@ -188,22 +188,6 @@ def _resolve(data: Path, size: int) -> Job:
     return functools.partial(resolve_discourse, terms)
 
 
-def _ccg_parse_command(data: Path, size: int) -> Job:
-    from drsparse.ccg.log_linear import LogLinearTagger
-    from drsparse.corpora.treebank import Sentence
-    from drsparse.parsers import directory
-    from drsparse.parsers.ccg import storage
-    from drsparse.tasks.ccg_log_linear import learn_chart
-
-    texts = [" ".join(leaf.word for leaf in tree.leaves()) for tree in _trees(data, size)]
-    if not (folder := Path("ccg")).exists():
-        sentences = [Sentence(t.leaves(), t) for _, t in formats.read_file("train.der.xml") if t]
-        tagger = LogLinearTagger.train([sentence.leaves for sentence in sentences])
-        storage.write(folder, storage.Parts(learn_chart(sentences, tagger), log_linear=tagger))
-        directory.write_weights(folder, {}, {})
-    return ["parse", "--model", folder, "--to", "term", "-i", lines_file("texts.txt", texts)]
-
-
 def _first_formulas(tree: Any) -> object:
     return ulf.deindex(next(ulf.readings(tree)))
 
@@ -237,5 +221,4 @@ CASES = [
     Case("ccg.composition.compose", "derivations", 1, 30, _each(compose, _trees)),
     Case("ccg.dependencies.dependencies", "derivations", 1, 30, _each(dependencies, _trees)),
     Case("logic.discourse.resolve_discourse", "sentences", 1, 30, _resolve),
-    Case("drsparse parse --model (CCG)", "sentences", 1, 20, _ccg_parse_command),
 ]
