@@ -66,7 +66,12 @@ class Stepper:
             state,
             self._shardings,
         )
-        self.step = jax.jit(self._step, out_shardings=(self._shardings, None), donate_argnums=0)
+        self.step = jax.jit(
+            self._step,
+            out_shardings=(self._shardings, None),
+            donate_argnums=0,
+            compiler_options=_compiler_options(partitioning),
+        )
 
     def first_state(self) -> State:
         """Returns the state at step 0: random weights, overwritten by any pretrained ones."""
@@ -190,6 +195,16 @@ class Stepper:
             parts,
         )
         return total
+
+
+def _compiler_options(partitioning: Partitioning) -> dict[str, Any]:
+    """Returns XLA's options for the step: on a CPU, LLVM's lowest level of optimisation.
+
+    The higher levels take up to half as long again to compile, and their step is no quicker.
+    """
+    is_cpu = partitioning.mesh.devices.flat[0].platform == "cpu"
+    is_optimised = not jax.config.read("jax_disable_most_optimizations")
+    return {"xla_backend_optimization_level": 1} if is_cpu and is_optimised else {}
 
 
 def _occupancy(batch: Mapping[str, Array]) -> Measures:

@@ -27,9 +27,8 @@ def training(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo") / "run"
     flags = ["--gin_file=runs/demo.gin", f"--gin.MODEL_DIR={folder}", "--cpu_devices=8"]
     # Short rows, so that some examples are over the limit.
-    return folder, command(
-        "train", *flags, "--gin.TASK_FEATURE_LENGTHS={'inputs': 32, 'targets': 80}"
-    )
+    flags.append("--gin.TASK_FEATURE_LENGTHS={'inputs': 32, 'targets': 80}")
+    return folder, command("train", *flags, optimised=True)
 
 
 @pytest.fixture(scope="module")
