@@ -4,7 +4,7 @@ MODEL_DIR ?= runs/demo
 BIN := $(VENV)/bin
 INSTALL ?= $(BIN)/pip install --quiet --no-compile
 # Has glibc keep the memory that XLA frees, and use huge pages, in place of faulting it in again.
-MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=1073741824:glibc.malloc.trim_threshold=1073741824
+MALLOC = $(shell $(BIN)/python -c 'from drsparse.cli.allocator import TUNABLES; print(TUNABLES)')
 
 # Packages are compiled as they are first imported. Unless that is kept, each command that a test
 # starts spends ten seconds on it.

@@ -9,7 +9,8 @@ import sys
 
 _VARIABLE = "GLIBC_TUNABLES"
 _GIGABYTE = 1 << 30
-_TUNABLES = {"hugetlb": 1, "mmap_threshold": _GIGABYTE, "trim_threshold": _GIGABYTE}
+_SETTINGS = {"hugetlb": 1, "mmap_threshold": _GIGABYTE, "trim_threshold": _GIGABYTE}
+TUNABLES = ":".join(f"glibc.malloc.{name}={value}" for name, value in _SETTINGS.items())
 
 
 def restart_with_tuned_allocator() -> None:
@@ -21,6 +22,5 @@ def restart_with_tuned_allocator() -> None:
     is_as_started = sys.orig_argv[1 - len(sys.argv) :] == sys.argv[1:]
     if sys.platform != "linux" or _VARIABLE in os.environ or sys.gettrace() or not is_as_started:
         return
-    tunables = ":".join(f"glibc.malloc.{name}={value}" for name, value in _TUNABLES.items())
     arguments = [sys.executable, *sys.orig_argv[1:]]
-    os.execve(sys.executable, arguments, os.environ | {_VARIABLE: tunables})
+    os.execve(sys.executable, arguments, os.environ | {_VARIABLE: TUNABLES})
