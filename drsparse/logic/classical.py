@@ -45,10 +45,12 @@ def to_classical(meaning: Meaning) -> Term:
     if isinstance(term, Clauses) or any(map(_relates_boxes, subterms(term))):
         term = to_term(with_explicit_scope(to_clauses(term)))
     term = uniquely_named(term)
-    term = _Simplifier(term).term(term)
+    simplifier = _Simplifier(term)
+    term = simplifier.term(term)
     declared = {name for box in subterms(term) if isinstance(box, Drs) for name in box.referents}
     stray = declared & free_variables(term)
-    return uniquely_named(_lifted(term, stray) if stray else term)
+    term = _lifted(term, stray) if stray else term
+    return uniquely_named(term) if simplifier.copies else term
 
 
 def with_explicit_scope(meaning: Clauses) -> Clauses:
@@ -91,12 +93,16 @@ def _merged(parts: list[Term]) -> Term:
 
 
 class _Simplifier:
-    """Rewrites a term's segments and the PMB's box relations with classical DRT's operators."""
+    """Rewrites a term's segments and the PMB's box relations with classical DRT's operators.
+
+    Attributes:
+        copies: How often it has written out a labelled box again, and so repeated its referents.
+    """
 
     def __init__(self, term: Term) -> None:
         self._propositions = fresh_variables("p", term)
         self._labelled = {node.label: node.body for node in subterms(term) if isinstance(node, Lab)}
-        self._copies = 0
+        self.copies = 0
 
     def term(self, term: Term) -> Term:
         if isinstance(term, Lam):
@@ -123,10 +129,10 @@ class _Simplifier:
 
     def _copy(self, label: Variable) -> Term:
         """Returns the box with this label, to be written out where the label stands."""
-        self._copies += 1
+        self.copies += 1
         if label not in self._labelled:
             raise DrsparseError(f"no box has the label {label}")
-        if self._copies > 4 * len(self._labelled) or self._copies > 64:
+        if self.copies > 4 * len(self._labelled) or self.copies > 64:
             raise DrsparseError("a box is inside itself, or is shared too often to be written out")
         return self._labelled[label]
 

@@ -14,7 +14,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from drsparse.logic.classical import to_classical
-from drsparse.logic.clausal.clauses import Meaning, concept_name, is_constant, unquoted
+from drsparse.logic.clausal.clauses import Clauses, Meaning, concept_name, is_constant, unquoted
 from drsparse.logic.clausal.signatures import SBN_INVERSE_ROLES
 from drsparse.logic.flattening import basic_clause
 from drsparse.logic.nesting import to_term
@@ -91,6 +91,8 @@ def number(argument: str) -> Fraction | None:
 
 def losses(meaning: Meaning) -> Iterator[str]:
     """Yields a description of each thing in a meaning that its formula does not express."""
+    if isinstance(meaning, Clauses) and _is_one_box(meaning):
+        return
     for node in subterms(to_term(meaning)):
         match node:
             case Lam():
@@ -101,6 +103,13 @@ def losses(meaning: Meaning) -> Iterator[str]:
                 yield "what is presupposed"
             case Literal("dup"):
                 yield "what is asked"
+
+
+def _is_one_box(meaning: Clauses) -> bool:
+    """Whether all clauses are in one box, and name only constants and its own referents."""
+    declared = {clause.arguments[0] for clause in meaning.clauses if clause.symbol == "REF"}
+    names = {name for clause in meaning.clauses for name in clause.arguments}
+    return len({c.box for c in meaning.clauses}) == 1 and all(map(is_constant, names - declared))
 
 
 def atoms(formula: Formula) -> Iterator[Atom]:

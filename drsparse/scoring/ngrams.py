@@ -1,8 +1,9 @@
 """Dscorer (Liu, Cohen and Lapata, 2020): an F1 over paths, which needs no mapping of variables."""
 
 import collections
+import itertools
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from drsparse.errors import LimitError
 from drsparse.formats import Entry
@@ -16,6 +17,8 @@ ORDER = 4
 SIZE_WEIGHT = 0.1  # The n-grams share the rest equally.
 FLOOR = 0.001  # What stands for an F1 of 0, which has no logarithm.
 MOST_PATHS = 5_000_000
+
+_Paths: TypeAlias = collections.Counter[tuple[str, ...]]
 
 
 class NgramScore(NamedTuple):
@@ -41,7 +44,7 @@ def ngram_score(score: Score) -> NgramScore:
         ratios.append(min(sizes) / (max(sizes) or 1))
         tallies = [
             Tally(
-                so_far.matched + (ours & theirs).total(),
+                so_far.matched + _shared(ours, theirs),
                 so_far.predicted + ours.total(),
                 so_far.gold + theirs.total(),
             )
@@ -54,6 +57,19 @@ def ngram_score(score: Score) -> NgramScore:
     mean = math.fsum(logs) / len(logs) if logs else math.log(FLOOR)
     total = SIZE_WEIGHT * math.log(size_ratio or FLOOR) + (1 - SIZE_WEIGHT) * mean
     return NgramScore(math.exp(total), f1s, size_ratio)
+
+
+def _shared(one: _Paths, other: _Paths) -> int:
+    """Returns `(one & other).total()`, without a loop in Python."""
+    return sum(map(min, one.values(), map(other.get, one, itertools.repeat(0))))
+
+
+class _Route(NamedTuple):
+    """Some nodes in a row, the labels that each step may have, and how many paths that makes."""
+
+    nodes: tuple[str, ...]
+    choices: tuple[list[str], ...]
+    paths: int
 
 
 class _Graph:
@@ -71,7 +87,6 @@ class _Graph:
             for c in to_clauses(entry.meaning).clauses
         )
         self.labels: dict[str, str] = {}
-        self._edges: dict[str, list[tuple[str, str]]] = collections.defaultdict(list)
         boxes = {box for box, _, _ in clauses}
         declared = {arguments[0] for _, symbol, arguments in clauses if symbol == "REF"}
         # An empty box has no clause of its own, and Dscorer tells it by its name.
@@ -79,27 +94,40 @@ class _Graph:
         for box, _, arguments in clauses:
             for name in (box, *arguments):
                 self.labels[name] = name if is_constant(name) else "B" if name in boxes else "X"
+        # The labels of the edges from each node to each other.
+        self._edges: dict[str, dict[str, list[str]]] = {node: {} for node in self.labels}
         for box, symbol, arguments in clauses:
             for slot, (source, target) in enumerate(
                 zip((box, *arguments), arguments, strict=False)
             ):
-                self._edges[source].append((target, f" >{symbol}/{slot} {self.labels[target]}"))
+                self._add_edge(source, target, f">{symbol}/{slot}")
                 if symbol == "EQU" or not symbol.isupper():
-                    self._edges[target].append((source, f" <{symbol}/{slot} {self.labels[source]}"))
+                    self._add_edge(target, source, f"<{symbol}/{slot}")
 
-    def paths(self) -> list[collections.Counter[str]]:
-        """Returns, for each length, how often each sequence of labels lies along a path."""
-        counts: list[collections.Counter[str]] = [collections.Counter() for _ in range(ORDER)]
-        budget = MOST_PATHS
-        pending: list[tuple[tuple[str, ...], str]]
-        pending = [((node,), label) for node, label in self.labels.items()]
-        while pending:
-            nodes, path = pending.pop()
-            steps = [(to, path + step) for to, step in self._edges[nodes[-1]] if to not in nodes]
-            counts[len(nodes) - 1].update([longer for _, longer in steps])
-            if len(nodes) < ORDER:
-                pending += [((*nodes, to), longer) for to, longer in steps]
-            if (budget := budget - len(steps)) < 0:
-                cause = f"a meaning has more than {MOST_PATHS:,} paths, too many for n-grams"
-                raise LimitError(cause, line=self._line)
+    def _add_edge(self, source: str, target: str, label: str) -> None:
+        self._edges[source].setdefault(target, []).append(f"{label} {self.labels[target]}")
+
+    def paths(self) -> list[_Paths]:
+        """Returns, for each length, how often each sequence of labels lies along a path.
+
+        Two nodes often have several edges between them. So this walks each route through the nodes
+        once, and then takes every choice of its edges' labels.
+        """
+        counts, budget = [], MOST_PATHS
+        routes = [_Route((node,), ([label],), 1) for node, label in self.labels.items()]
+        for _ in range(ORDER):
+            longer = (
+                _Route((*nodes, to), (*choices, steps), paths * len(steps))
+                for nodes, choices, paths in routes
+                for to, steps in self._edges[nodes[-1]].items()
+                if to not in nodes
+            )
+            routes = []
+            for route in longer:
+                if (budget := budget - route.paths) < 0:
+                    cause = f"a meaning has more than {MOST_PATHS:,} paths, too many for n-grams"
+                    raise LimitError(cause, line=self._line)
+                routes.append(route)
+            sequences = (itertools.product(*route.choices) for route in routes)
+            counts.append(collections.Counter(itertools.chain.from_iterable(sequences)))
         return counts
