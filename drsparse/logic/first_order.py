@@ -14,7 +14,14 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from drsparse.logic.classical import to_classical
-from drsparse.logic.clausal.clauses import Clauses, Meaning, concept_name, is_constant, unquoted
+from drsparse.logic.clausal.clauses import (
+    Clauses,
+    Meaning,
+    concept_name,
+    declared_referents,
+    is_constant,
+    unquoted,
+)
 from drsparse.logic.clausal.signatures import SBN_INVERSE_ROLES
 from drsparse.logic.flattening import basic_clause
 from drsparse.logic.nesting import to_term
@@ -107,7 +114,7 @@ def losses(meaning: Meaning) -> Iterator[str]:
 
 def _is_one_box(meaning: Clauses) -> bool:
     """Whether all clauses are in one box, and name only constants and its own referents."""
-    declared = {clause.arguments[0] for clause in meaning.clauses if clause.symbol == "REF"}
+    declared = declared_referents(meaning)
     names = {name for clause in meaning.clauses for name in clause.arguments}
     return len({c.box for c in meaning.clauses}) == 1 and all(map(is_constant, names - declared))
 

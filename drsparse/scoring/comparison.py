@@ -1,6 +1,7 @@
 """Compares one prediction with its gold meaning."""
 
 import dataclasses
+from collections.abc import Callable
 from typing import NamedTuple
 
 from drsparse.formats import Entry
@@ -49,19 +50,19 @@ def compare(
     prediction: Entry,
     reference: Entry,
     dialect: Dialect,
-    own_roles: frozenset[str],
+    own_roles: Callable[[], frozenset[str]],
     skip_ill_formed: bool,
     path: object = None,
 ) -> Comparison:
     """Returns the facts of a prediction and of gold, their best mapping, and the counts.
 
     An ill-formed prediction matches nothing, or with `skip_ill_formed` is left out of the corpus's
-    figures. It may use `own_roles` beside the dialect's. Gold is not checked. `path` is the
-    prediction's file, for errors.
+    figures. Beside the dialect's roles, it may use those that `own_roles` returns. Gold is not
+    checked. `path` is the prediction's file, for errors.
     """
     fault = strict = first_fault(prediction, dialect, path)
-    if fault and own_roles and isinstance(prediction.meaning, Clauses):
-        known = with_known_roles(prediction.meaning, dialect, own_roles)
+    if fault and own_roles() and isinstance(prediction.meaning, Clauses):
+        known = with_known_roles(prediction.meaning, dialect, own_roles())
         fault = first_fault(dataclasses.replace(prediction, meaning=known), dialect, path)
     is_graph = dialect is Dialect.SBN
     facts = graph_facts if is_graph else clause_facts

@@ -20,15 +20,13 @@ from drsparse.scoring.tally import Tally, Totals, add_up
 class Score(Totals):
     """The figures of a corpus, each document's comparison and, on demand, the official figures.
 
-    `open_ended` tells which of the two sides is a clause file with no final line end. `own_roles`
-    are the roles that gold uses and the dialect lacks.
+    `open_ended` tells which of the two sides is a clause file with no final line end.
     """
 
     dialect: Dialect = dataclasses.field(repr=False)
     skips_ill_formed: bool = dataclasses.field(repr=False)
     comparisons: Sequence[Comparison] = dataclasses.field(repr=False, compare=False)
     open_ended: Unchecked = dataclasses.field(repr=False, compare=False)
-    own_roles: frozenset[str] = dataclasses.field(repr=False, compare=False)
 
     @property
     def macro(self) -> bool:
@@ -91,10 +89,11 @@ def score(
     theirs = read_side(gold, "the gold meanings", notation)
     ours = read_side(predicted, "the predictions", notation)
     pairs = line_up(ours, theirs, by_position)
-    rules = dialect_of([entry.meaning for entry in theirs.entries], dialect)
+    meanings = [entry.meaning for entry in theirs.entries]
+    rules = dialect_of(meanings, dialect)
     if ours.is_sbn or theirs.is_sbn:
         rules = Dialect.SBN
-    own_roles = unknown_roles((entry.meaning for entry in theirs.entries), rules)
+    own_roles = functools.cache(lambda: unknown_roles(meanings, rules))  # Seldom needed.
     comparisons = [compare(*pair, rules, own_roles, skip_ill_formed, ours.name) for pair in pairs]
     signature = _signature(rules, skip_ill_formed, "drsparse")
     totals = add_up([pair.tally for pair in comparisons], signature, macro=rules is Dialect.SBN)
@@ -104,7 +103,6 @@ def score(
         skips_ill_formed=skip_ill_formed,
         comparisons=comparisons,
         open_ended=Unchecked(ours.open_ended, theirs.open_ended),
-        own_roles=own_roles,
     )
 
 

@@ -13,6 +13,7 @@ from drsparse.errors import DrsparseError
 from drsparse.formats import Entry
 from drsparse.formats.term import parse_term
 from drsparse.logic.clausal.clauses import Dialect, Meaning
+from drsparse.logic.clausal.signatures import unknown_roles
 from drsparse.logic.terms import Term
 from drsparse.parsers import directory
 from drsparse.parsers.parser import Parse, Parser
@@ -62,7 +63,7 @@ def metrics(
     names = ("f1", "precision", "recall", "ill_formed", "documents")
     official = {} if score.dialect is Dialect.GMB else {"official_f1": score.official.f1}
     ours = {name: getattr(score, name) for name in names}
-    return ours | official if score.own_roles else official | ours
+    return ours | official if unknown_roles(gold, score.dialect) else official | ours
 
 
 def task_scores(task: Task[Any], folder: Path, split: str) -> dict[str, float]:
