@@ -1,9 +1,11 @@
 """Finds a small model of some formulas, and prints it for a person to read."""
 
 import dataclasses
+import functools
 import itertools
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import z3
@@ -11,11 +13,12 @@ import z3
 from drsparse.formats.reasoners.fol import format_formula
 from drsparse.formats.smtlib import format_script
 from drsparse.inference.prover import SHORT_TRY_STEPS, Prover, at_most
+from drsparse.inference.structures import Entry, Measure, Structure, Value, needed_part
 from drsparse.logic.clausal.clauses import is_constant
-from drsparse.logic.first_order import EQUALS, Atom, Formula, atoms, comparison, number
+from drsparse.logic.first_order import EQUALS, Atom, Formula, atoms, closed, comparison, number
 
 _WITNESS = re.compile(r'"(p\d+|h):\w+"')
-_MAX_DISTINCT = 24  # With more constants than this, Z3 may let them share individuals.
+_FEW_CONSTANTS = 24  # With more, if some must share an individual, Z3 may let others share too.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,65 +57,102 @@ class CounterModel:
 
 
 def find(formulas: Sequence[Formula], prover: Prover) -> CounterModel | None:
-    """Returns a model of some formulas, or `None` if Z3 finds none within its limits.
+    """Returns a model of some formulas, or `None` if none is found within the prover's limits.
 
     Different constants get different individuals where they can, and no fact could be left out.
     """
+    deadline = time.monotonic() + prover.seconds
     used = [atom for formula in formulas for atom in atoms(formula)]
     arguments = ((name, comparison(atom.predicate)) for atom in used for name in atom.arguments)
     terms = (name for name, compared in arguments if not compared or number(name) is None)
     names = list(dict.fromkeys(filter(is_constant, terms)))
-    # Z3 may add individuals for ever, so it gets no more than it seems to need.
-    is_quick = Prover(SHORT_TRY_STEPS, prover.seconds).solver(formulas).check() == z3.sat
-    bound = [] if is_quick else [at_most(min(len(names), _MAX_DISTINCT) + 2)]
-    solver = prover.solver([*formulas, *bound])
+    solver = _solver(formulas, len(names), prover)
+    selves = _parsed([Atom(EQUALS, (name, name)) for name in names], solver.ctx)
+    constants = [each.arg(0) for each in selves]
+    if (model := _most_distinct_model(solver, constants, deadline)) is None:
+        return None
+
     sort = z3.DeclareSort("Entity", solver.ctx)
-    selves = format_script(Atom(EQUALS, (name, name)) for name in names)
-    constants = [each.arg(0) for each in z3.parse_smt2_string(selves, ctx=solver.ctx)]
-    pairs = itertools.combinations(constants, 2) if len(constants) <= _MAX_DISTINCT else ()
-    if (model := _best_model(solver, [one != other for one, other in pairs])) is None:
-        return None
-
-    values = [model.eval(constant, model_completion=True) for constant in constants]
-    universe = dict.fromkeys([*values, *(model.get_universe(sort) or ())]) or [None]
-    named = {value: f"d{count}" for count, value in enumerate(universe, 1)}
-    members, anything = {d: z3.Const(d, sort) for d in named.values()}, z3.FreshConst(sort)
-    solver.add(z3.Distinct(*members.values()))
-    solver.add(z3.ForAll([anything], z3.Or([anything == member for member in members.values()])))
-    solver.add(*(c == members[named[value]] for c, value in zip(constants, values, strict=True)))
-
-    relations = {(a.predicate, len(a.arguments), bool(a.world)): None for a in used}
-    ground = [
-        Atom(predicate, row[has_world:], row[0] if has_world else None)
-        for predicate, arity, has_world in relations
-        if predicate != EQUALS and not comparison(predicate)
-        for row in itertools.product(members, repeat=arity + has_world)
+    values = [
+        model.eval(each, model_completion=True) for each in constants or [z3.FreshConst(sort)]
     ]
-    facts = z3.parse_smt2_string(format_script(ground), decls=members, ctx=solver.ctx)
-    scales = (compared[0] for atom in used if (compared := comparison(atom.predicate)))
-    functions = {scale: z3.Function(scale, sort, z3.RealSort(solver.ctx)) for scale in scales}
-    zeros = (function(each) == 0 for function in functions.values() for each in members.values())
-    if (model := _best_model(solver, [*map(z3.Not, facts), *zeros])) is None:
+    universe = dict.fromkeys([*values, *(model.get_universe(sort) or ())])
+    individuals = {value: f"d{count}" for count, value in enumerate(universe, 1)}
+    meant = {name: individuals[values[at]] for at, name in enumerate(names)}
+    members = {individual: value for value, individual in individuals.items()}
+    try:
+        whole = Structure(list(members), _interpretation(model, members), deadline)
+        kept = needed_part(whole, formulas, meant)
+    except TimeoutError:
         return None
-    true = [atom for atom, fact in zip(ground, facts, strict=True) if model.eval(fact, True)]
-    true.sort(key=lambda fact: (len(fact.arguments), [int(a[1:]) for a in fact.arguments]))
-    amounts = {
-        scale: {name: model.eval(function(d), True).as_fraction() for name, d in members.items()}
-        for scale, function in functions.items()
-    }
-    meant = dict(zip(names, map(named.__getitem__, values), strict=True))
-    return CounterModel(tuple(members), meant, tuple(true), amounts)
+    if kept is None:
+        return None
+
+    predicates = list(dict.fromkeys(atom.predicate for atom in used))
+    facts = [entry for entry in kept if isinstance(entry, Atom)]
+    facts.sort(key=lambda fact: (predicates.index(fact.predicate), fact.world or ""))
+    facts.sort(key=lambda fact: (len(fact.arguments), [int(a[1:]) for a in fact.arguments]))
+    scales = (compared[0] for compared in map(comparison, predicates) if compared)
+    amounts = {s: {d: Fraction(kept.get(Measure(s, d), 0)) for d in members} for s in scales}
+    return CounterModel(tuple(members), meant, tuple(facts), amounts)
 
 
-def _best_model(solver: z3.Solver, preferences: list[z3.BoolRef]) -> z3.ModelRef | None:
-    """Returns a model of the solver's formulas that meets a maximal set of the `preferences`."""
-    left, lost = {preference.get_id(): preference for preference in preferences}, []
-    while (answer := solver.check(*left.values())) == z3.unsat and (core := solver.unsat_core()):
+def _solver(formulas: Sequence[Formula], constant_count: int, prover: Prover) -> z3.Solver:
+    """Returns a solver for formulas, with a bound on the individuals if it seems to need one.
+
+    Z3 may add individuals for ever. But with many constants, a bound costs more than it saves.
+    """
+    brief = Prover(SHORT_TRY_STEPS, prover.seconds)
+    if constant_count > _FEW_CONSTANTS or brief.solver(formulas).check() == z3.sat:
+        return prover.solver(formulas)
+    return prover.solver([*formulas, at_most(constant_count + 2)])
+
+
+def _most_distinct_model(
+    solver: z3.Solver, constants: list[z3.ExprRef], deadline: float
+) -> z3.ModelRef | None:
+    """Returns a model of the solver's formulas that keeps constants apart where it can."""
+    if len(constants) > 1 and solver.check(z3.Distinct(constants)) == z3.sat:
+        return solver.model()
+
+    def check(*assumptions: z3.BoolRef) -> z3.CheckSatResult:
+        return solver.check(*assumptions) if time.monotonic() < deadline else z3.unknown
+
+    pairs = itertools.combinations(constants, 2) if len(constants) <= _FEW_CONSTANTS else ()
+    differences = (one != other for one, other in pairs)
+    left, lost = {difference.get_id(): difference for difference in differences}, []
+    while (answer := check(*left.values())) == z3.unsat and (core := solver.unsat_core()):
         lost.append(left.pop(core[0].get_id()))
     if answer != z3.sat:
         return None
     model, kept = solver.model(), list(left.values())
-    for preference in lost:  # It may have clashed only with one that was dropped later.
-        if solver.check(*kept, preference) == z3.sat:
-            model, kept = solver.model(), [*kept, preference]
+    for difference in lost:  # It may have clashed only with one that was dropped later.
+        if check(*kept, difference) == z3.sat:
+            model, kept = solver.model(), [*kept, difference]
     return model
+
+
+def _interpretation(model: z3.ModelRef, members: dict[str, z3.ExprRef]) -> Callable[[Entry], Value]:
+    """Returns a function that looks up a fact or an amount in a model of Z3's."""
+
+    @functools.cache
+    def relation(predicate: str, arity: int, has_world: bool) -> z3.FuncDeclRef:
+        atom = Atom(predicate, ("x",) * arity, "x" if has_world else None)
+        [formula] = _parsed([closed(atom)], model.ctx)
+        return formula.body().decl()
+
+    @functools.cache
+    def value(entry: Entry) -> Value:
+        if isinstance(entry, Measure):
+            member = members[entry.individual]
+            scale = z3.Function(entry.scale, member.sort(), z3.RealSort(model.ctx))
+            return Fraction(model.eval(scale(member), model_completion=True).as_fraction())
+        row = [members[name] for name in (entry.world, *entry.arguments) if name]
+        fact = relation(entry.predicate, len(entry.arguments), bool(entry.world))(*row)
+        return bool(model.eval(fact, model_completion=True))
+
+    return value
+
+
+def _parsed(formulas: Sequence[Formula], context: z3.Context) -> list[z3.BoolRef]:
+    return list(z3.parse_smt2_string(format_script(formulas), ctx=context))

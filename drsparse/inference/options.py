@@ -19,7 +19,8 @@ class Options:
         same: What the two texts are assumed to share in the test for a contradiction: `nothing`,
             the `things` that both mention, or their `events` and states too.
         steps: How much work Z3 may do on each question, however fast the machine is.
-        seconds: How long it may take over each question, even if it has steps left.
+        seconds: How long it may take over each question, even if it has steps left. The search for
+            a counter-model also stops after that long.
         confidence: How sure the parser must be of each sentence, from 0 to 1.
     """
 

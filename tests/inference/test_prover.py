@@ -1,7 +1,9 @@
 """Checks Z3's answers and our counter-models against a plain evaluator of formulas."""
 
+import collections
 import itertools
 import random
+import time
 from fractions import Fraction
 
 from drsparse.inference import counter_model
@@ -71,6 +73,36 @@ def test_a_counter_model_satisfies_its_formulas_and_needs_each_of_its_facts():
 def rule(first, second):
     body = Connective("implies", (Atom(first, ("x",)), Atom(second, ("x",))))
     return Quantifier("forall", ("x",), body)
+
+
+def test_a_counter_model_of_a_long_text_has_only_what_is_said_and_what_follows():
+    dogs = [f'"dog {n}"' for n in range(100)]
+    said = [Atom("dog", (dog,)) for dog in dogs]
+    said += [Atom("Follows", pair) for pair in itertools.pairwise(dogs)]
+    denial = negated(Quantifier("exists", ("x",), Atom("cat", ("x",))))
+    model = counter_model.find([rule("dog", "animal"), *said, denial], PROVER)
+    assert len(set(model.names.values())) == len(model.individuals) == 100
+    counts = collections.Counter(fact.predicate for fact in model.facts)
+    assert counts == {"dog": 100, "animal": 100, "Follows": 99}
+
+
+def test_a_counter_model_gives_an_amount_only_where_one_is_needed():
+    is_many = Atom("size ≥", ("x", '"2"'))
+    both_ways = [(is_many, Atom("plural", ("x",))), (Atom("plural", ("x",)), is_many)]
+    formulas = [Quantifier("forall", ("x",), Connective("implies", pair)) for pair in both_ways]
+    formulas += [Atom("size ≥", ('"dogs"', '"3"')), Atom("cat", ('"tom"',))]
+    model = counter_model.find(formulas, PROVER)
+    dogs, tom = model.names['"dogs"'], model.names['"tom"']
+    assert model.amounts["size"][dogs] >= 3
+    assert model.amounts["size"][tom] == 0
+    assert set(model.facts) == {Atom("plural", (dogs,)), Atom("cat", (tom,))}
+
+
+def test_the_search_for_a_counter_model_stops_when_its_time_is_up(monkeypatch):
+    formulas = [rule("dog", "animal"), Atom("dog", ('"rex"',))]
+    assert counter_model.find(formulas, PROVER)
+    monkeypatch.setattr(time, "monotonic", itertools.count(step=PROVER.seconds + 1).__next__)
+    assert counter_model.find(formulas, PROVER) is None
 
 
 def test_only_the_axioms_on_the_way_to_the_goal_are_needed():
