@@ -57,7 +57,8 @@ def _run(folder: str, *words: object) -> dict[str, float]:
         child = subprocess.Popen(
             line,
             cwd=folder,
-            env=os.environ | {"PYTHONPATH": str(_ROOT)},
+            # pip leaves users with bytecode. Without it, each command would compile its imports.
+            env=os.environ | {"PYTHONPATH": str(_ROOT), "PYTHONDONTWRITEBYTECODE": ""},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=errors,
