@@ -3,6 +3,7 @@
 import argparse
 import concurrent.futures
 import multiprocessing
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import jax
 
 from drsparse import buckets
+from drsparse.cli.allocator import TUNABLES
 from drsparse.models.products import cpu_has_bfloat16
 from drsparse.tasks.configuration import configure
 from drsparse.training.task import PreparedTask
@@ -67,10 +69,12 @@ def setup(model: str, arguments: argparse.Namespace, *bindings: str) -> Setup:
 class Side:
     """A process of its own, so that a side has all the cores and all of a GPU's memory.
 
-    It starts to set up at once, while others do, and is measured alone.
+    It starts to set up at once, while others do, and is measured alone. Both sides get the
+    allocator settings that `drsparse train` gives itself.
     """
 
     def __init__(self, set_up: Callable[..., Any], *arguments: Any) -> None:
+        os.environ.setdefault("GLIBC_TUNABLES", TUNABLES)
         self._pool = concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
         self.ready = self._pool.submit(_keep, set_up, *arguments)
 
